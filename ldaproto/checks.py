@@ -1,0 +1,67 @@
+"""The library's limits, and the checks that turn bad input into a message that says what to do."""
+
+import numbers
+import warnings
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+MAX_TOPICS = 2_000
+MAX_RUNS = 100_000
+MAX_TOKENS = 1_000_000_000
+MAX_JOINT_TOPICS = 25_000
+MIN_PRIOR, MAX_PRIOR = 1e-10, 1e6
+
+
+class InputError(ValueError):
+    """An argument, file or folder cannot be used. The message says what to change."""
+
+
+class ResultWarning(UserWarning):
+    """A result was computed, but it does not mean what it seems to."""
+
+
+def warn(message: str) -> None:
+    """Tell the user that a result is not sound."""
+    warnings.warn(message, ResultWarning, stacklevel=3)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def whole(name: str, value: Any, low: int, high: int = 2**63 - 1) -> int:
+    """``value`` as an int, if it is a whole number in the range. 50.0 counts as whole."""
+    if _is_number(value) and low <= value <= high and value == int(value):
+        return int(value)
+    bounds = f"of at least {low}" if high == 2**63 - 1 else f"from {low} to {high:,}"
+    raise InputError(f"{name} must be a whole number {bounds}, not {value!r}.")
+
+
+def number(name: str, value: Any, low: float, high: float) -> float:
+    """``value`` as a float, if it lies in the range. NaN never does."""
+    if _is_number(value) and low <= value <= high:
+        return float(value)
+    raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
+
+
+def listing(values: Iterable[Any], most: int = 12) -> str:
+    """The first few values, for a message."""
+    shown = [str(value)[:60] for value in islice(values, most + 1)]
+    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
+
+
+def free_memory() -> int:
+    """The bytes of memory that this machine can still give."""
+    import psutil
+
+    return int(psutil.virtual_memory().available)
+
+
+def need_memory(size: float, work: str, advice: str) -> None:
+    """Refuse work that needs more bytes than are free."""
+    if size > 1e8 and size > (free := free_memory()):
+        raise InputError(
+            f"{work} needs about {size / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free. "
+            f"{advice}"
+        )

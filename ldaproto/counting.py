@@ -1,0 +1,57 @@
+"""Count the words of many documents quickly.
+
+Texts are first cut at spaces, and only each distinct piece goes through the preprocessing.
+The counts are then a product: (documents x pieces) times (pieces x words).
+"""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ldaproto.checks import InputError
+from ldaproto.text import UNSEGMENTED, Preprocessing
+
+
+def tally(documents: Iterable[Iterable[str]]) -> tuple[csr_array, list[str]]:
+    """How often each document holds each distinct string, and those strings."""
+    column: dict[str, int] = defaultdict(count().__next__)
+    columns, counts, ends = array("i"), array("i"), [0]
+    for document in documents:
+        frequency = Counter(document)
+        columns.extend(map(column.__getitem__, frequency))
+        counts.extend(frequency.values())
+        ends.append(len(columns))
+    if not all(isinstance(piece, str) for piece in column):
+        raise InputError("Every token must be a string. For counts, use Corpus.from_counts.")
+    parts = np.asarray(counts), np.asarray(columns), np.asarray(ends, np.min_scalar_type(-ends[-1] - 1))
+    return csr_array(parts, shape=(len(ends) - 1, len(column))), list(column)
+
+
+def count_words(
+    piece_counts: csr_array, pieces: Sequence[str], preprocessing: Preprocessing
+) -> tuple[csr_array, list[str]]:
+    """Turn a tally of pieces into a tally of words."""
+    words_of_piece, words = tally(map(preprocessing.words, pieces))
+    return piece_counts @ words_of_piece, words
+
+
+def unsegmented_share(piece_counts: csr_array, pieces: Sequence[str]) -> float:
+    """The share of characters in scripts that put no spaces between words."""
+    frequency = piece_counts.sum(axis=0)
+    found = [0 if piece.isascii() else len(UNSEGMENTED.findall(piece)) for piece in pieces]
+    return float(frequency @ found / max(frequency @ [len(piece) for piece in pieces], 1))
+
+
+def to_vocabulary(counts: csr_array, words: Sequence[str], vocabulary: Sequence[str]) -> csr_array:
+    """Move each word's column to its place in ``vocabulary``; leave other words out."""
+    place = {word: i for i, word in enumerate(vocabulary)}
+    known = [i for i, word in enumerate(words) if word in place]
+    ones = np.ones(len(known), counts.dtype)
+    places = np.array([known, [place[words[i]] for i in known]], np.int32)
+    moved = counts @ csr_array((ones, tuple(places)), shape=(len(words), len(vocabulary)))
+    moved.sort_indices()
+    return moved

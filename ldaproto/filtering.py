@@ -1,0 +1,97 @@
+"""Decide which words and documents of a corpus stay, and say why the others go."""
+
+import hashlib
+import unicodedata
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ldaproto import counting, text
+from ldaproto.checks import MAX_TOKENS, InputError, listing, whole
+from ldaproto.text import Preprocessing
+
+
+def apply_bounds(
+    counts: csr_array, words: list[str], texts: list[str], ids: pd.Series, rules: Preprocessing
+) -> tuple[csr_array, list[str], NDArray[Any]]:
+    """The counts and the sorted words that remain, and each document's reason to go, or ""."""
+    reasons = np.full(len(texts), "", object)
+
+    def drop(mask: NDArray[np.bool_], reason: Any) -> None:
+        reasons[:] = np.where(mask & (reasons == ""), reason, reasons)
+
+    drop(np.array([not string.strip() for string in texts]), "empty")
+    drop(counts.sum(axis=1) == 0, "no word left")
+    if not rules.keep_duplicates:
+        first = _first_copies(texts)
+        originals = ids.astype(str).to_numpy(object)[first]
+        drop(first != np.arange(len(texts)), "duplicate of " + originals)
+
+    kept = counts[reasons == ""]
+    spread = np.bincount(kept.indices, minlength=len(words))
+    wanted = (kept.sum(axis=0) >= rules.min_count) & (spread >= rules.min_docs)
+    wanted &= spread <= rules.max_share * kept.shape[0]
+    lengths = counts @ wanted.astype(np.int64)
+    drop(lengths == 0, "no word left")
+    drop(lengths < rules.min_length, f"fewer than {rules.min_length} words")
+    drop(lengths > (rules.max_length or np.inf), f"more than {rules.max_length} words")
+
+    keep = reasons == ""
+    if not keep.any():
+        raise InputError(
+            f"No document is left ({listing(dict.fromkeys(reasons), 4)}). Check that these are "
+            f"the texts. A word must occur {rules.min_count} times to count: for few or short "
+            "texts, lower min_count (--min-count)."
+        )
+    counts = counts[keep]
+    vocabulary = sorted(words[i] for i in np.flatnonzero(wanted & (counts.sum(axis=0) > 0)))
+    counts = counting.to_vocabulary(counts, words, vocabulary)
+    whole("The number of tokens", int(counts.sum()), 1, MAX_TOKENS)
+    return counts, vocabulary, reasons
+
+
+def _first_copies(texts: list[str]) -> NDArray[np.int64]:
+    """For each text, the position of the first that differs from it in spacing at most."""
+    first: dict[bytes, int] = {}
+    plain = ("".join(unicodedata.normalize("NFC", string).split()) for string in texts)
+    keys = (hashlib.sha256(string.encode(errors="replace")).digest() for string in plain)
+    return np.array([first.setdefault(key, i) for i, key in enumerate(keys)])
+
+
+def settle_language(
+    piece_counts: csr_array, pieces: list[str], rules: Preprocessing
+) -> tuple[Preprocessing, list[str]]:
+    """The rules with their language and its stop words filled in, and notes for the user."""
+    notes = []
+    share = 0.0 if rules.own_tokens else counting.unsegmented_share(piece_counts, pieces)
+    if share > 0.05:
+        raise InputError(
+            f"{share:.0%} of this text is in a script without spaces between words, such as "
+            "Chinese, Japanese or Thai, which needs a segmenter. From Python, pass one as "
+            "tokenizer=, for example read_corpus(file, tokenizer=jieba.lcut)."
+        )
+    if share > 0.001:
+        notes.append(f"{share:.1%} of the text is in a script without spaces, and is not counted.")
+    frequency: Counter[str] = Counter()
+    for piece, n in zip(pieces, piece_counts.sum(axis=0).tolist(), strict=True):
+        frequency[piece.lower()] += n
+    language, likeliest = rules.language, text.likeliest_language(frequency)
+    if language == "auto":
+        language = likeliest
+        notes.append(f"Using the {text.LANGUAGES[language]} stop list.")
+    stops = text.stop_list(language)
+    is_rare = sum(frequency[word] for word in stops) < 0.1 * frequency.total()
+    if stops and not rules.own_tokens and frequency.total() > 200:
+        if likeliest not in {language, "en"}:
+            notes.append(f'The texts look {text.LANGUAGES[likeliest]}: try language "{likeliest}".')
+        elif is_rare:
+            notes.append(
+                f"Few of the words are {text.LANGUAGES[language]} stop words. If the texts are in "
+                "another language, name it or give your own stop words."
+            )
+    return replace(rules, language=language, stop_words=(*stops, *rules.stop_words)), notes

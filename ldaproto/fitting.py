@@ -1,0 +1,98 @@
+"""Fit replicated runs."""
+
+from contextlib import ExitStack, closing
+from typing import Any
+
+from tqdm import tqdm
+
+from ldaproto import batches, files
+from ldaproto import store as stored
+from ldaproto.chains import Layout
+from ldaproto.checks import MAX_RUNS, InputError, whole
+from ldaproto.corpus import Corpus
+from ldaproto.jit import thread_count
+from ldaproto.model import Settings
+from ldaproto.runs import Runs
+
+
+def fit_runs(
+    corpus: Corpus,
+    n_topics: int,
+    n_runs: int = 100,
+    seed: int = 1,
+    n_sweeps: int = 1000,
+    alpha: float | None = None,
+    beta: float | None = None,
+    first_run: int = 0,
+    n_jobs: int = -1,
+    store: files.PathLike | None = None,
+    client: Any = None,
+    *,
+    trace_points: int = 10,
+    progress: bool = True,
+) -> Runs:
+    """Fit LDA ``n_runs`` times, by exact collapsed Gibbs sampling.
+
+    A run's counts depend only on the corpus, the settings, the seed and the run's number.
+
+    Args:
+        corpus: The documents.
+        n_topics: K, the number of topics.
+        n_runs: R, the number of runs.
+        seed: The seed of the whole series of runs.
+        n_sweeps: How often each token's topic is drawn anew.
+        alpha: The prior on a document's topics. The default is 1 / K.
+        beta: The prior on a topic's words. The default is 1 / K.
+        first_run: The number of the first run.
+        n_jobs: The number of threads; -1 is one for each core.
+        store: A folder that keeps each finished run. The same call again resumes.
+        client: A ``dask.distributed.Client``, to fit on its workers.
+        trace_points: At how many sweeps to record the log-likelihood.
+        progress: Whether to show a progress bar when the work takes a while.
+    """
+    settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed, trace_points)
+    first = whole("first_run", first_run, 0, 2**40)
+    ids = range(first, first + whole("The number of runs", n_runs, 1, MAX_RUNS))
+    n_threads, layout = thread_count(n_jobs), layout_of(corpus)
+    batches.within_memory(layout, settings.n_topics, len(ids), n_threads)
+
+    with ExitStack() as stack:
+        fitted, folder = {}, None if store is None else stored.runs_folder(store)
+        if folder:
+            stack.enter_context(files.claimed(folder, "runs", stored.identity(corpus, settings)))
+            stored.save_corpus(corpus, folder / "corpus.npz")
+            fitted = stored.intact_runs(folder, ids)
+        if missing := [run for run in ids if run not in fitted]:
+            total = len(missing) * settings.n_sweeps
+            bar = stack.enter_context(progress_bar(f"{len(missing)} runs", total, progress))
+            finished = (
+                batches.on_threads(layout, settings, missing, n_threads, bar.update)
+                if client is None
+                else batches.on_cluster(layout, settings, missing, client, bar.update)
+            )
+            for run, counts in stack.enter_context(closing(finished)):
+                fitted[run] = counts
+                if folder:
+                    stored.save_run(folder, run, counts)
+    return Runs.from_fitted(corpus, settings, fitted)
+
+
+def layout_of(corpus: Corpus) -> Layout:
+    """A corpus as the sampler reads it, if there is anything to read."""
+    if not isinstance(corpus, Corpus):
+        raise InputError(
+            f"Expected a Corpus, not a {type(corpus).__name__}. Make one with read_corpus, "
+            "Corpus.from_texts or Corpus.from_counts."
+        )
+    if corpus.n_tokens == 0:
+        raise InputError("The corpus is empty. Give at least one document with a word.")
+    return Layout.of(corpus.counts)
+
+
+def progress_bar(label: str, total: int, shown: bool) -> Any:
+    """A bar that appears after two seconds, with the time that is left."""
+    form = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    return tqdm(
+        desc=label, total=total, delay=2, mininterval=1, smoothing=0.05, bar_format=form,
+        disable=not shown,
+    )  # fmt: skip

@@ -1,0 +1,2 @@
+def as_topic_model(model, vocabulary):
+    return model

@@ -1,0 +1,50 @@
+"""The topics of new documents, under fixed topics and with no random numbers."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ldaproto.jit import compiled
+
+MAX_PASSES = 100
+TOLERANCE = 1e-4
+
+
+def fold_in(counts: csr_array, phi: NDArray[np.float64], alpha: float) -> NDArray[np.float64]:
+    """theta for each row of counts; NaN where a row has no word that the topics know."""
+    by_word = np.ascontiguousarray(phi.T)
+    theta = np.full((counts.shape[0], len(phi)), np.nan)
+    is_known = by_word.any(axis=1)
+    for doc in range(len(theta)):
+        held = slice(counts.indptr[doc], counts.indptr[doc + 1])
+        words = counts.indices[held]
+        if (known := is_known[words]).any():
+            repeats = counts.data[held][known].astype(float)
+            in_doc = _expected_counts(by_word[words[known]], repeats, alpha) + alpha
+            theta[doc] = in_doc / in_doc.sum()
+    return theta
+
+
+@compiled
+def _expected_counts(phi: NDArray[Any], repeats: NDArray[Any], alpha: float) -> NDArray[Any]:
+    """The Gibbs update with averages in place of draws: CVB0 (Asuncion et al. 2009)."""
+    n_words, n_topics = phi.shape
+    belief, in_doc, new = np.zeros_like(phi), np.zeros(n_topics), np.empty(n_topics)
+    for step in range(MAX_PASSES):
+        change = 0.0
+        for word in range(n_words):
+            total, itself = 0.0, min(repeats[word], 1.0)
+            for k in range(n_topics):
+                others = max(in_doc[k] - itself * belief[word, k], 0.0) if step else 0.0
+                new[k] = phi[word, k] * (others + alpha)
+                total += new[k]
+            for k in range(n_topics):
+                shift = new[k] / total - belief[word, k]
+                belief[word, k] += shift
+                in_doc[k] += repeats[word] * shift
+                change += repeats[word] * abs(shift)
+        if change < TOLERANCE * repeats.sum():
+            break
+    return np.maximum(in_doc, 0.0)
