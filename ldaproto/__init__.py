@@ -15,11 +15,21 @@ _HOMES = {
     "runs": ["Runs"],
     "store": ["open_runs"],
     "measures": ["Measure", "Jaccard"],
+    "more_measures": ["Cosine", "JensenShannon", "RankBiasedOverlap", "AverageJaccard"],
     "pruning": ["disparity"],
     "stability": ["Clustering", "sclop", "topic_similarity"],
     "pairs": ["pairwise_sclop"],
     "prototype": ["Prototype", "select_prototype"],
     "replication": ["Study", "open_study", "run_study"],
+    "baseline": ["Stability", "stability_with_baseline"],
+    "pooling": ["consensus"],
+    "matching": ["Agreement", "agreement"],
+    "colleagues": ["split_half_agreement"],
+    "support": ["Evidence", "evidence"],
+    "quality": ["coherence", "held_out_likelihood", "compare_n_topics"],
+    "earlier_scores": ["agrawal_stability", "greene_stability", "maier_stability"],
+    "foreign": ["read_mallet", "to_pyldavis"],
+    "estimator": ["PrototypeLDA"],
 }
 _MODULES = ["datasets", "plots"]
 __all__ = [*(name for names in _HOMES.values() for name in names), *_MODULES]

@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ldaproto.corpus import Corpus
 from ldaproto.replication import Study, open_study
 from ldaproto.resources import DATA
@@ -25,3 +28,20 @@ def news_study() -> Study:
 def state_of_the_union_file() -> Path:
     """A CSV file of the State of the Union addresses from 2010 to 2024, a paragraph a row."""
     return DATA / "state-of-the-union.csv"
+
+
+def planted(
+    n_topics: int = 5,
+    n_documents: int = 300,
+    length: int = 60,
+    n_words: int = 200,
+    alpha: float = 0.2,
+    beta: float = 0.05,
+    seed: int = 1,
+) -> tuple[Corpus, NDArray[np.float64], NDArray[np.float64]]:
+    """A corpus drawn from LDA's own story, with the phi and theta that made it."""
+    random = np.random.RandomState(seed)
+    phi = random.dirichlet(np.full(n_words, beta), n_topics)
+    theta = random.dirichlet(np.full(n_topics, alpha), n_documents)
+    counts = np.array([random.multinomial(length, shares @ phi) for shares in theta])
+    return Corpus.from_counts(counts, [f"w{v}" for v in range(n_words)]), phi, theta

@@ -1,5 +1,6 @@
 """Fit replicated runs."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -28,6 +29,7 @@ def fit_runs(
     store: files.PathLike | None = None,
     client: Any = None,
     *,
+    ids: Iterable[int] | None = None,
     trace_points: int = 10,
     progress: bool = True,
 ) -> Runs:
@@ -47,12 +49,15 @@ def fit_runs(
         n_jobs: The number of threads; -1 is one for each core.
         store: A folder that keeps each finished run. The same call again resumes.
         client: A ``dask.distributed.Client``, to fit on its workers.
+        ids: The numbers of the runs to fit, in place of ``n_runs`` and ``first_run``.
         trace_points: At how many sweeps to record the log-likelihood.
         progress: Whether to show a progress bar when the work takes a while.
     """
     settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed, trace_points)
     first = whole("first_run", first_run, 0, 2**40)
-    ids = range(first, first + whole("The number of runs", n_runs, 1, MAX_RUNS))
+    if ids is None:
+        ids = range(first, first + whole("The number of runs", n_runs, 1, MAX_RUNS))
+    ids = [whole("A run's number", run, 0, 2**41) for run in ids]
     n_threads, layout = thread_count(n_jobs), layout_of(corpus)
     batches.within_memory(layout, settings.n_topics, len(ids), n_threads)
 
@@ -62,7 +67,7 @@ def fit_runs(
             stack.enter_context(files.claimed(folder, "runs", stored.identity(corpus, settings)))
             stored.save_corpus(corpus, folder / "corpus.npz")
             fitted = stored.intact_runs(folder, ids)
-        if missing := [run for run in ids if run not in fitted]:
+        if missing := sorted(set(ids) - set(fitted)):
             total = len(missing) * settings.n_sweeps
             bar = stack.enter_context(progress_bar(f"{len(missing)} runs", total, progress))
             finished = (
@@ -74,7 +79,7 @@ def fit_runs(
                 fitted[run] = counts
                 if folder:
                     stored.save_run(folder, run, counts)
-    return Runs.from_fitted(corpus, settings, fitted)
+    return Runs.from_fitted(corpus, settings, {run: fitted[run] for run in ids})
 
 
 def layout_of(corpus: Corpus) -> Layout:

@@ -1,5 +1,6 @@
 """The study of section 3.3: are the prototypes of independent sets of runs more alike than runs?"""
 
+import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -138,8 +139,7 @@ def run_study(
                 )  # fmt: skip
             scores = _score_set(folder, number, fitted, sizes, measure, seed)
             files.write_arrays(_set_path(folder, number), scores)
-            for run in ids:
-                (folder / "unfinished" / f"run-{run:06}.npz").unlink(missing_ok=True)
+            shutil.rmtree(folder / "unfinished", ignore_errors=True)
             bar.update()
         return open_study(folder, n_sets)
 

@@ -34,12 +34,12 @@ class Runs:
     ) -> "Runs":
         """Wrap the sampler's counts, given by run number."""
         sweeps = pd.Index(settings.traced_sweeps, name="sweep")
-        ids, priors = sorted(fitted), (settings.alpha, settings.beta)
+        priors = settings.alpha, settings.beta
         models = [
             TopicModel(words, corpus.vocabulary, docs, *priors, corpus, pd.Series(trace, sweeps))
-            for words, docs, trace in map(fitted.__getitem__, ids)
+            for words, docs, trace in fitted.values()
         ]
-        return cls(models, ids, settings)
+        return cls(models, list(fitted), settings)
 
     @classmethod
     def from_arrays(

@@ -116,5 +116,5 @@ def open_runs(folder: files.PathLike) -> Runs:
     ids = [int(file.stem[4:]) for file in path.glob("run-*.npz") if file.stem[4:].isdigit()]
     if not ids:
         raise InputError(f"No run in {path} is finished. Run the same command again to resume.")
-    fitted = {run: _load_run(path, run) for run in ids}
+    fitted = {run: _load_run(path, run) for run in sorted(ids)}
     return Runs.from_fitted(load_corpus(path / "corpus.npz"), stored_settings(manifest), fitted)

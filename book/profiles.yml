@@ -1,0 +1,37 @@
+# The parameters that each profile gives the notebooks. The others keep the small values in their
+# parameters cells. Chapters with the same `results` folder share their runs.
+
+quick:
+  front: &quick {n_runs: 8, n_sweeps: 20, results: quick}
+  gibbs: {n_runs: 2, n_sweeps: 30}
+  real_text: {n_runs: 8, n_sweeps: 50, n_variational: 2}
+  four_runs: *quick
+  prototype: *quick
+  does_it_help: *quick
+  findings: *quick
+  measures: {<<: *quick, n_other_runs: 3}
+  choosing_k: {n_runs: 2, n_sweeps: 30}
+  own_corpus: {n_runs: 8, n_sweeps: 30}
+  corpus: *quick
+
+default:
+  front: &set_0 {n_runs: 100, n_sweeps: 270, results: news}
+  gibbs: &gibbs {n_runs: 4, n_sweeps: 810}
+  real_text: &real_text {n_runs: 48, n_sweeps: 500, n_variational: 8}
+  four_runs: *set_0
+  prototype: *set_0
+  does_it_help: *set_0
+  findings: *set_0
+  measures: &measures {<<: *set_0, n_runs: 32}
+  corpus: *set_0
+
+paper:
+  front: *set_0
+  gibbs: *gibbs
+  real_text: *real_text
+  four_runs: &study {<<: *set_0, n_sets: 100}
+  prototype: *set_0
+  does_it_help: *study
+  findings: *set_0
+  measures: *set_0
+  corpus: *set_0

@@ -1,0 +1,125 @@
+"""A whole analysis in a folder: the runs, their baseline, the tables and the methods paragraph."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ldaproto import batches, files, inputs, naming, store, tables
+from ldaproto.baseline import Stability, stability_with_baseline
+from ldaproto.chains import Layout, fit_batch
+from ldaproto.checks import MAX_RUNS, InputError, listing, whole
+from ldaproto.corpus import Corpus
+from ldaproto.fitting import fit_runs
+from ldaproto.jit import thread_count
+from ldaproto.methods import methods_file
+from ldaproto.model import Settings, TopicModel
+from ldaproto.pooling import consensus
+from ldaproto.prototype import Prototype, select_prototype
+from ldaproto.reading import read_documents
+from ldaproto.support import evidence
+from ldaproto.tables import DIGITS
+
+MODEL_FILE = "models.npz"
+
+
+def check_results_folder(folder: Path) -> None:
+    """Refuse a folder that holds anything, unless an analysis or a study of ours is in it."""
+    ours = [part for part in ("runs", "study") if (folder / part / files.MANIFEST).exists()]
+    for part in ours:
+        files.read_manifest(folder / part, part)
+    # The folders "runs" and "study" are checked when they are used.
+    if not ours and (names := sorted({*files.visible_files(folder)} - {"runs", "study"})):
+        raise InputError(f"{folder} holds other files ({listing(names, 3)}). Choose a new or empty folder.")
+
+
+def estimate_seconds(corpus: Corpus, settings: Settings, n_runs: int, n_jobs: int) -> float:
+    """How long these runs will take here, from a trial on a part of the corpus."""
+    sample = corpus.subset(range(0, len(corpus), corpus.n_tokens // 200_000 + 1))
+    layout = Layout.of((sample if sample.n_tokens else corpus).counts)
+    n_threads, size = batches.within_memory(layout, settings.n_topics, n_runs, thread_count(n_jobs))
+    plan, stamps = batches.plan(range(n_runs), n_threads, size), []
+    trial = replace(settings, n_sweeps=4, trace_points=1)
+    fit_batch(layout, trial, plan[0], on_sweep=lambda _: stamps.append(time.perf_counter()))
+    a_draw = min(stamps[1] - stamps[0], stamps[2] - stamps[1]) / len(layout.tokens.docs) / len(plan[0])
+    return float(a_draw * corpus.n_tokens * settings.n_sweeps * n_runs / min(n_threads, len(plan)))
+
+
+def in_words(seconds: float) -> str:
+    """A rough duration."""
+    if seconds < 50:
+        return "under a minute"
+    minutes = max(1, round(seconds / 60))
+    return f"about {minutes} minute{'s' * (minutes > 1)}" if minutes < 120 else f"about {seconds / 3600:.1f} hours"
+
+
+def analyse(
+    corpus: Corpus,
+    settings: Settings,
+    n_runs: int,
+    folder: Path,
+    command: str,
+    tell: Callable[[str], Any],
+    **machine: Any,
+) -> tuple[Prototype, Stability]:
+    """Fit or resume the runs, and write every table. ``machine`` holds n_jobs and client."""
+    n_runs = whole("The number of runs", n_runs, 3, MAX_RUNS)
+    check_results_folder(folder)
+    files.check_folder(folder / "runs", "runs", store.identity(corpus, settings))
+    naming.named_rows(folder)
+    n_new = n_runs - min(n_runs, len(list(folder.glob("runs/run-*.npz"))))
+    if n_new and not machine.get("client"):
+        seconds = estimate_seconds(corpus, settings, n_new, machine.get("n_jobs", -1))
+        tell(f"Fitting {n_new} runs will take {in_words(seconds)}. If you stop, the same command resumes.")
+    with files.locked(folder):
+        runs = fit_runs(corpus, n_runs=n_runs, store=folder / "runs", **asdict(settings), **machine)
+        tell("Comparing the runs, and fitting a few on shuffled text as a baseline.")
+        stability = stability_with_baseline(runs, store=folder / "baseline", **machine)
+        prototype = select_prototype(runs)
+        write_tables(folder, corpus, prototype, consensus(runs))
+        methods = methods_file(prototype, stability, corpus, command)
+        files.write_bytes(folder / "methods.md", methods.encode(errors="replace"))
+    return prototype, stability
+
+
+def write_tables(folder: Path, corpus: Corpus, prototype: Prototype, pooled: TopicModel) -> None:
+    """The prototype's tables have plain names, and the consensus's start with "consensus"."""
+    models = {"prototype": prototype.model, "consensus": pooled}
+    sheets = {"runs": prototype.table().round(DIGITS).reset_index(), "dropped": corpus.dropped}
+    overview = corpus.documents[["id"]].copy()
+    for (kind, model), prefix in zip(models.items(), ("", "consensus-"), strict=True):
+        found, names = evidence(model, prototype.runs), naming.topic_names(folder, kind, model)
+        topics = model.summary(20).join(found.topics).round(DIGITS)
+        topics.insert(0, "name", [names.get(k, "") for k in topics.index])
+        sheets[f"{prefix}topics"] = topics.reset_index()
+        certainty = found.certainty.round(DIGITS)
+        documents = tables.document_table(corpus.documents, model.theta, certainty=certainty)
+        tables.write_csv(documents, folder / f"{prefix}documents.csv")
+        overview[[f"{kind}_topic", f"{kind}_certainty"]] = documents[["top_topic", "certainty"]]
+    for name, table in sheets.items():
+        tables.write_csv(table, folder / f"{name}.csv")
+    order = ("topics", "consensus-topics", "runs", "dropped")
+    tables.write_workbook({name: sheets[name] for name in order} | {"main topics": overview}, folder / "tables.xlsx")
+    sheet, key = tables.intrusion_task(prototype.model)
+    tables.write_csv(sheet, folder / "intrusion-sheet.csv")
+    tables.write_csv(key, folder / "intrusion-key.csv")
+    naming.write_template(folder, models)
+    arrays = {kind: model.topic_words for kind, model in models.items()}
+    files.write_arrays(folder / MODEL_FILE, arrays)
+
+
+def apply_model(folder: Path, source: Path, kind: str, **reading: Any) -> tuple[pd.DataFrame, list[str]]:
+    """The topic shares of new documents under the model in a folder's tables, and notes."""
+    settings = store.stored_settings(files.read_manifest(folder / "runs", "runs"))
+    corpus, counts = store.load_corpus(folder / "runs/corpus.npz"), files.read_arrays(folder / MODEL_FILE)
+    model = TopicModel(counts[kind], corpus.vocabulary, None, settings.alpha, settings.beta, corpus)
+    texts, ids, metadata, notes = read_documents(source, **reading)
+    documents, words = inputs.document_table(len(texts), ids, metadata), corpus.count(texts)
+    theta, known = model.transform(words), words.sum(axis=1)
+    if not known.all():
+        notes.append(f"{(known == 0).sum():,} documents have no word that the model knows, and get no topic.")
+    note = ["" if n else "no known word" for n in known]
+    return tables.document_table(documents, theta, known_words=known, note=note), notes

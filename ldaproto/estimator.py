@@ -1,0 +1,96 @@
+"""The prototype as a scikit-learn estimator."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+
+from ldaproto.corpus import Corpus
+from ldaproto.fitting import fit_runs
+from ldaproto.prototype import select_prototype
+from ldaproto.quality import log_likelihood
+
+
+class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Fit many Gibbs runs and keep their prototype, in place of ``LatentDirichletAllocation``.
+
+    Args:
+        n_components: The number of topics.
+        n_runs: The number of runs to choose from.
+        max_iter: The number of sweeps.
+        doc_topic_prior: alpha. The default is 1 / n_components.
+        topic_word_prior: beta. The default is 1 / n_components.
+        random_state: The seed of the series of runs.
+        n_jobs: The number of threads; -1 is one for each core.
+
+    Attributes:
+        components_: Each topic's word counts plus the prior, as in scikit-learn.
+        model_: The prototype, a :class:`TopicModel`.
+        scores_: Each run's mean S-CLOP with the others.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 10,
+        *,
+        n_runs: int = 100,
+        max_iter: int = 1000,
+        doc_topic_prior: float | None = None,
+        topic_word_prior: float | None = None,
+        random_state: Any = 1,
+        n_jobs: int | None = -1,
+    ) -> None:
+        self.n_components = n_components
+        self.n_runs = n_runs
+        self.max_iter = max_iter
+        self.doc_topic_prior = doc_topic_prior
+        self.topic_word_prior = topic_word_prior
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> "PrototypeLDA":
+        """Fit to a documents x words matrix of whole counts."""
+        corpus, seed = Corpus.from_counts(self._counts(X, reset=True)), self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31 - 1)
+        runs = fit_runs(
+            corpus, self.n_components, self.n_runs, seed, self.max_iter, self.doc_topic_prior,
+            self.topic_word_prior, n_jobs=self.n_jobs or 1, progress=False,
+        )  # fmt: skip
+        prototype = select_prototype(runs, n_jobs=self.n_jobs or 1)
+        self.model_, self.scores_, self.n_iter_ = prototype.model, prototype.scores, self.max_iter
+        self.model_.corpus = None  # a pickle must not carry the training documents' words
+        self.doc_topic_prior_, self.topic_word_prior_ = self.model_.alpha, self.model_.beta
+        self.components_ = self.model_.topic_word_counts + self.model_.beta
+        self._n_features_out = self.model_.n_topics
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        """Each document's topic shares. One with no word gets equal shares, as in scikit-learn."""
+        check_is_fitted(self)
+        theta = self.model_.transform(self._counts(X))
+        return np.nan_to_num(theta, nan=1 / self.model_.n_topics)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """The log-likelihood of the documents' words, given their estimated topic shares."""
+        theta = self.transform(X)
+        return log_likelihood(self._counts(X), theta, self.model_.phi)
+
+    def perplexity(self, X: Any) -> float:
+        """``exp(-score / number of tokens)``. Lower is better."""
+        return float(np.exp(-self.score(X) / self._counts(X).sum()))
+
+    def _counts(self, X: Any, reset: bool = False) -> csr_array:
+        counts = validate_data(self, X, reset=reset, accept_sparse="csr")
+        check_non_negative(counts, "PrototypeLDA")
+        return csr_array(counts)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # "categorical" is scikit-learn's only way to say that the input is whole numbers.
+        tags.input_tags.positive_only = tags.input_tags.sparse = tags.input_tags.categorical = True
+        return tags

@@ -1,0 +1,66 @@
+"""Put the documents of a corpus into groups, by one of its columns."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ldaproto.checks import InputError, listing
+from ldaproto.corpus import Corpus
+from ldaproto.reading import find_column
+
+MAX_GROUPS = 500
+_NUMERIC_DATE = r"^(\d{4}|\d\d?)([-./]) ?(\d\d?)\2 ?(\d{4}|\d\d?)\b"
+_NAMED_MONTH = r"(?i)(?=.*\d{2})(?:.*\b)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+
+
+def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
+    """Each document's group: its value in a column, or that date's month. Blank cells have none."""
+    if not isinstance(by, str):
+        values = pd.Series(list(by))
+        if corpus is not None and len(values) != len(corpus):
+            raise InputError(f"Give a group for each of the {len(corpus):,} documents that were kept.")
+    elif corpus is None or (column := find_column(corpus.documents, by)) is None:
+        columns = [] if corpus is None else corpus.documents.columns
+        raise InputError(f'There is no column "{by}". The columns are: {listing(columns, 30)}.')
+    else:
+        values = corpus.documents[column]
+    values = values.map(lambda value: value.strip() or None if isinstance(value, str) else value)
+    groups = _months(values.dropna().astype(str))
+    labels = values if groups is None else groups.reindex(values.index)
+    if not 1 <= labels.nunique() <= MAX_GROUPS:
+        raise InputError(
+            f"That column makes {labels.nunique():,} groups. Choose one that makes 1 to {MAX_GROUPS}."
+        )
+    return labels.to_numpy(object)
+
+
+def _months(cells: pd.Series) -> pd.Series | None:
+    """The month of each cell, such as 2017-03, if all are dates."""
+    parts = cells.str.extract(_NUMERIC_DATE)
+    if cells.empty or parts[0].isna().any():
+        if cells.empty or not (parts[0].notna() | cells.str.match(_NAMED_MONTH)).all():
+            return None
+        dates = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
+        return None if dates.isna().any() else dates.dt.strftime("%Y-%m")
+    first, second, third = (parts[i].astype(int) for i in (0, 2, 3))
+    year_first = parts[0].str.len() == 4
+    day_first = (first[~year_first] > 12).any() or (parts[1] == ".").all()
+    month_first = (second[~year_first] > 12).any()
+    if (unclear := ~year_first & (first != second)).any() and day_first == month_first:
+        raise InputError(
+            f'The date "{cells[unclear].iloc[0]}" could start with its day or with its month. '
+            "Write the dates as 2017-03-31."
+        )
+    year = np.where(year_first, first, third + (third < 100) * np.where(third < 69, 2000, 1900))
+    month = np.where(year_first | day_first, second, first)
+    return pd.Series([f"{y}-{m:02}" for y, m in zip(year, month, strict=True)], cells.index)
+
+
+def evident_grouping(corpus: Corpus) -> str | None:
+    """The first column that makes from 2 to 12 groups, of ten documents each on average."""
+    for name, column in corpus.documents.drop(columns="id").items():
+        if 2 <= column.astype(str).nunique() <= min(12, len(corpus) // 10):
+            return str(name)
+    return None

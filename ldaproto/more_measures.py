@@ -1,0 +1,149 @@
+"""The other similarities of topics that section 1.3 of the paper describes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import xlogy
+
+from ldaproto.checks import number, whole
+from ldaproto.jit import compiled
+from ldaproto.measures import Jaccard, Measure, dot, keep, ranks
+
+
+@dataclass(frozen=True)
+class Cosine(Measure):
+    """The cosine of the angle between two topics' counts. Frequent words dominate it."""
+
+    def prepare(self, counts: csr_array) -> csr_array:
+        """Each topic as a vector of length 1."""
+        weights = counts.astype(float)
+        lengths = np.sqrt(weights.power(2).sum(axis=1))
+        return keep(weights, weights.data / np.repeat(lengths, np.diff(weights.indptr)))
+
+    def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
+        """The dot products."""
+        return np.minimum(dot(a, b), 1)
+
+
+def _ranks_to(depth: int, counts: csr_array) -> csr_array:
+    rank = ranks(counts)
+    return keep(counts, np.where(rank <= depth, rank, 0).astype(np.float32))
+
+
+def _top(ranked: csr_array, depth: int) -> csr_array:
+    return keep(ranked, (ranked.data <= depth).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class AverageJaccard(Measure):
+    """The mean Jaccard coefficient of the top 1, 2, ... ``depth`` words (Greene et al. 2014).
+
+    Words are ranked by count, and tied words share their best rank.
+    """
+
+    depth: int = 5
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", whole("depth", self.depth, 1, 1000))
+
+    def prepare(self, counts: csr_array) -> csr_array:
+        """The ranks of each topic's top words."""
+        return _ranks_to(self.depth, counts)
+
+    def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
+        """The mean over the depths."""
+        depths = range(1, self.depth + 1)
+        return np.asarray(sum(Jaccard().compare(_top(a, d), _top(b, d)) for d in depths)) / self.depth
+
+
+@dataclass(frozen=True)
+class RankBiasedOverlap(Measure):
+    """The overlap of the top d words, weighted by ``p`` to the power d (Webber et al. 2010).
+
+    Words are ranked by count, and tied words share their best rank. The overlap at ``depth``
+    is taken to go on for ever.
+    """
+
+    depth: int = 10
+    p: float = 0.9
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "depth", whole("depth", self.depth, 1, 1000))
+        number("p", self.p, 1e-6, 1)
+
+    def prepare(self, counts: csr_array) -> csr_array:
+        """The ranks of each topic's top words."""
+        return _ranks_to(self.depth, counts)
+
+    def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
+        """The weighted sum over the depths."""
+        score = np.zeros((a.shape[0], b.shape[0]))
+        for depth in range(1, self.depth + 1):
+            top_a, top_b = _top(a, depth), _top(b, depth)
+            sizes = np.diff(top_a.indptr)[:, None] + np.diff(top_b.indptr)
+            overlap = 2 * dot(top_a, top_b) / np.maximum(sizes, 1)
+            score += (1 - self.p) / self.p * overlap * self.p**depth
+        return np.asarray(np.minimum(score + overlap * self.p**self.depth, 1))
+
+
+@dataclass(frozen=True)
+class JensenShannon(Measure):
+    """1 minus the Jensen-Shannon divergence in nats; unrelated topics score 1 - log 2, not 0.
+
+    As in the R package, 1e-6 is added to every count. Fractional weights are taken as they are.
+    """
+
+    def prepare(self, counts: csr_array) -> csr_array:
+        """The counts, scaled down to probabilities if they are not whole."""
+        weights = counts.astype(float)
+        if (weights.data % 1).any():
+            weights.data /= np.repeat(weights.sum(axis=1), np.diff(weights.indptr))
+        return weights
+
+    def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
+        """The divergence is log 2 - sum(gain(p, q)) / 2, over all words.
+
+        Only the words that both topics hold need a logarithm each. Where one holds just the
+        added 1e-6, the gain is linear in it, to within about 1e-9 for topics of 1,000 tokens.
+        """
+        (p, p0, p_sum), (q, q0, q_sum) = _smoothed(a), _smoothed(b)
+        by_word, sizes_a, sizes_b = p.tocsc(), np.diff(a.indptr), np.diff(b.indptr)
+        columns = by_word.indptr, by_word.indices, by_word.data, np.log(by_word.data)
+        gain, both, p_both, q_both = _shared_words(*columns, q.indptr, q.indices, q.data, len(p0))
+        p0, only_a, only_b = p0[:, None], sizes_a[:, None] - both, sizes_b - both
+        gain += q0 * (p_sum[:, None] - p_both + only_a) - only_a * xlogy(q0, q0)
+        gain += p0 * (q_sum - q_both + only_b) - only_b * xlogy(p0, p0)
+        neither = a.shape[1] - both - only_a - only_b
+        gain += neither * (xlogy(p0 + q0, p0 + q0) - xlogy(p0, p0) - xlogy(q0, q0))
+        similarity = np.clip(1 - np.log(2) + gain / 2, 0, 1)
+        return np.asarray(similarity * (sizes_a[:, None] > 0) * (sizes_b > 0))
+
+
+def _smoothed(counts: csr_array) -> tuple[csr_array, NDArray[Any], NDArray[Any]]:
+    """The probabilities of held words; each row's probability of any other; its sum of logs."""
+    totals, sizes = counts.sum(axis=1), np.diff(counts.indptr)
+    added = np.where(totals > 1.5, 1e-6, 0)
+    totals = np.maximum(totals + added * counts.shape[1], 1e-300)
+    held = keep(counts, (counts.data + np.repeat(added, sizes)) / np.repeat(totals, sizes))
+    return held, added / totals, keep(held, np.log(held.data)).sum(axis=1)
+
+
+@compiled
+def _shared_words(
+    starts: Any, topics: Any, ps: Any, log_ps: Any, ends: Any, words: Any, qs: Any, n_topics: int
+) -> NDArray[np.float64]:
+    """Over the words that two topics share: the sums of the gain, of 1, of log p and of log q."""
+    sums = np.zeros((len(ends) - 1, n_topics, 4))
+    for row in range(len(ends) - 1):
+        for at in range(ends[row], ends[row + 1]):
+            q, log_q = qs[at], np.log(qs[at])
+            for i in range(np.uint64(starts[words[at]]), np.uint64(starts[words[at] + 1])):
+                p, topic = ps[i], np.uint64(topics[i])
+                sums[row, topic, 0] += (p + q) * np.log(p + q) - p * log_ps[i] - q * log_q
+                sums[row, topic, 1] += 1
+                sums[row, topic, 2] += log_ps[i]
+                sums[row, topic, 3] += log_q
+    return sums.T

@@ -1,0 +1,60 @@
+"""The names that users give their topics, in the file ``topic-names.csv``."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from ldaproto.checks import InputError, warn
+from ldaproto.formats import read_table
+from ldaproto.model import TopicModel
+from ldaproto.tables import write_csv
+
+FILE = "topic-names.csv"
+
+
+def named_rows(folder: Path) -> pd.DataFrame:
+    """The rows of the file that have a name. ``model`` and ``words`` may be left out."""
+    path, columns = folder / FILE, ["model", "topic", "name", "words"]
+    if not path.exists():
+        return pd.DataFrame(columns=columns)
+    table = read_table(path, wanted="topic")[0].rename(columns=str.lower)
+    if not {"topic", "name"} <= set(table.columns):
+        raise InputError(f'{path} needs the columns "topic" and "name". Mend it, or delete it.')
+    table = table.reindex(columns=columns, fill_value="").map(str.strip)
+    table["model"] = table["model"].str.lower().replace("", "prototype")
+    table = table[table["name"] != ""]
+    is_valid = table["topic"].str.fullmatch(r"[0-9]+") & table["model"].isin(["prototype", "consensus"])
+    if not is_valid.all():
+        raise InputError(
+            f'In {path}, the name "{table["name"][~is_valid].iloc[0]}" needs a topic\'s number, '
+            'and "prototype" or "consensus" as its model.'
+        )
+    return table
+
+
+def topic_names(folder: str | Path | None, kind: str, model: TopicModel) -> dict[int, str]:
+    """The names for the prototype's or the consensus's topics, where the topic is still the same."""
+    if folder is None:
+        return {}
+    rows, tops, names = named_rows(Path(folder)), model.top_words(8), {}
+    for _, topic, name, words in rows[rows["model"] == kind].to_numpy():
+        if int(topic) < len(tops) and words in {"", " ".join(tops[int(topic)])}:
+            names[int(topic)] = name
+        else:
+            warn(
+                f'The name "{name}" in {FILE} is not used: the {kind} has no such topic now. '
+                "Move that file elsewhere, and run the command again to get a new one."
+            )
+    return names
+
+
+def write_template(folder: Path, models: Mapping[str, TopicModel]) -> None:
+    """Write the file with empty names, unless the user has filled any in."""
+    if named_rows(folder).empty:
+        rows = [
+            (kind, k, "", " ".join(top))
+            for kind, model in models.items()
+            for k, top in enumerate(model.top_words(8))
+        ]
+        write_csv(pd.DataFrame(rows, columns=["model", "topic", "name", "words"]), folder / FILE)

@@ -1,0 +1,3 @@
+from ldaproto.prototype import select_prototype
+def consensus(runs):
+    return select_prototype(runs).model

@@ -1,0 +1,88 @@
+"""Whether a model is any good, apart from being stable, and how that changes with K."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ldaproto.baseline import stability_with_baseline
+from ldaproto.checks import InputError
+from ldaproto.corpus import Corpus
+from ldaproto.fitting import fit_runs
+from ldaproto.measures import keep
+from ldaproto.model import Settings, TopicModel
+
+
+def coherence(model: TopicModel, corpus: Corpus | None = None, n_words: int = 10) -> NDArray[Any]:
+    """Each topic's mean NPMI: how often pairs of its top words share a document.
+
+    It is 1 for words that always come together, 0 for independent words, and -1 for words that
+    never meet (Bouma 2009). The default corpus is the model's own.
+    """
+    counts = _counts_for(model, corpus or model.corpus)
+    present, scores = (counts > 0).astype(np.int32).tocsc(), []
+    for columns in model.top_word_columns(n_words):
+        joint = (present[:, columns].T @ present[:, columns]).toarray() / counts.shape[0]
+        i, j = np.triu_indices(len(columns), 1)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            npmi = np.log(joint[i, i] * joint[j, j]) / np.log(joint[i, j]) - 1
+        npmi = np.select([joint[i, j] == 0, joint[i, j] == 1], [-1, 1], npmi)
+        scores.append(npmi.mean() if len(npmi) else np.nan)
+    return np.array(scores)
+
+
+def _counts_for(model: TopicModel, corpus: Corpus | None) -> csr_array:
+    if corpus is None or corpus.vocabulary != model.vocabulary:
+        raise InputError("Give a corpus with the model's vocabulary, such as one from subset().")
+    return corpus.counts
+
+
+def log_likelihood(counts: csr_array, theta: NDArray[Any], phi: NDArray[Any]) -> float:
+    """The sum over all tokens of log p(word | document)."""
+    by_word, total = np.ascontiguousarray(phi.T), 0.0
+    for doc, shares in enumerate(theta):
+        held = slice(counts.indptr[doc], counts.indptr[doc + 1])
+        total += counts.data[held] @ np.log(by_word[counts.indices[held]] @ shares)
+    return float(total)
+
+
+def held_out_likelihood(model: TopicModel, corpus: Corpus) -> float:
+    """The mean log probability of a token in documents that the model has not seen.
+
+    Every other token of a document gives its topic shares, and these predict the rest.
+    """
+    counts = _counts_for(model, corpus)
+    through = np.cumsum(counts.data)
+    given = through // 2 - (through - counts.data) // 2
+    theta = np.nan_to_num(model.transform(keep(counts, given)), nan=1 / model.n_topics)
+    rest = keep(counts, counts.data - given)
+    return log_likelihood(rest, theta, model.phi) / float(rest.sum())
+
+
+def compare_n_topics(
+    corpus: Corpus, candidates: Iterable[int], n_runs: int = 8, **options: Any
+) -> pd.DataFrame:
+    """Stability with its baseline, coherence and held-out likelihood, for each number of topics.
+
+    Every tenth document is held out. Each figure is a mean over ``n_runs`` runs; ``_sd`` columns
+    give the spread over runs. ``options``, such as ``n_sweeps``, go to :func:`fit_runs`.
+    """
+    sizes = [Settings.checked(k).n_topics for k in candidates]
+    if len(corpus) < 10:
+        raise InputError("Choosing K holds out a tenth of the documents. Give at least ten.")
+    is_held_out = np.arange(len(corpus)) % 10 == 9
+    train, test, rows = corpus.subset(~is_held_out), corpus.subset(is_held_out), {}
+    machine = {key: options[key] for key in {"n_jobs", "client", "progress"} & set(options)}
+    for k in sizes:
+        runs = fit_runs(train, k, n_runs, **options)
+        rows[k] = asdict(stability_with_baseline(runs, **machine))
+        for name, values in {
+            "coherence": [np.nanmean(coherence(model)) for model in runs],
+            "held_out": [held_out_likelihood(model, test) for model in runs],
+        }.items():
+            rows[k] |= {name: np.mean(values), f"{name}_sd": np.std(values, ddof=1)}
+    return pd.DataFrame(rows).T.rename_axis("n_topics")

@@ -1,0 +1,111 @@
+"""The book's three interactive figures. Each shows a static picture where scripts do not run."""
+
+import json
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from IPython.display import HTML
+from matplotlib.figure import Figure
+
+from ldaproto.measures import Jaccard
+from ldaproto.notebook import figure_html
+from ldaproto.plots import draw_tree, tree_layout
+from ldaproto.pruning import node_disparities
+from ldaproto.resources import ROOT
+from ldaproto.runs import Runs
+from ldaproto.stability import Clustering, topic_similarity
+from ldaproto.style import COLOURS, styled
+
+
+def _widget(name: str, data: dict[str, Any], fallback: str) -> Any:
+    style, shared, script = (
+        (ROOT / "book/widgets" / file).read_text("utf-8")
+        for file in ("widget.css", "shared.js", f"{name}.js")
+    )
+    find = f'document.querySelectorAll(".lp-widget-{name}:not(:has(.lp-live))")'
+    html: Any = HTML
+    return html(
+        f'<style>{style}</style><div class="lp-widget lp-widget-{name}" '
+        f'data-values="{escape(json.dumps(data))}">{fallback}</div><script>{find}.forEach((root) => '
+        f"{{\nconst data = JSON.parse(root.dataset.values);\n{shared}\n{script}}});</script>"
+    )
+
+
+def triangles(draws: dict[str, Any], topics: Sequence[str]) -> Figure:
+    """For each title, a triangle with a point for each row of three topic shares."""
+    corners = np.array([[0, 0], [1, 0], [0.5, 0.866]])
+    with styled():
+        figure, axes = plt.subplots(1, len(draws), figsize=(max(3, 2.1 * len(draws)), 2.4), squeeze=False)
+        for ax, (title, shares) in zip(axes.flat, draws.items(), strict=True):
+            ax.fill(*corners.T, fill=False, color="grey")
+            ax.plot(*(shares @ corners).T, ".", markersize=3.5, alpha=0.5)
+            for (x, y), topic in zip([(0.12, -0.13), (0.88, -0.13), (0.5, 0.92)], topics, strict=True):
+                ax.text(x, y, topic, ha="center", size=10)
+            ax.set(title=title, aspect=1, ylim=(-0.16, 1.05))
+            ax.axis("off")
+    return figure
+
+
+def dirichlet_triangle(phi: pd.DataFrame) -> Any:
+    """Drag theta among three topics, whose word probabilities are the rows of ``phi``."""
+    data = {"topics": list(phi.index), "words": list(phi.columns), "phi": phi.to_numpy().tolist()}
+    figure = triangles({"α = 1": np.random.RandomState(0).dirichlet([1] * 3, 300)}, data["topics"])
+    caption = "Each point is one document's topic shares. With JavaScript, you can move a point."
+    return _widget("dirichlet", data, figure_html(figure, caption, "Points all over a triangle."))
+
+
+def jaccard_slider(counts: pd.DataFrame) -> Any:
+    """Move d for the two topics in the rows of ``counts``."""
+    choices = [2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000]
+    runs = Runs.from_arrays([counts])
+    with styled():
+        figure, ax = plt.subplots()
+        ax.semilogx(choices, [topic_similarity(runs, Jaccard(1 / d))[0, 1] for d in choices], "o-")
+        ax.set(xlabel="d", ylabel="similarity", ylim=(0, 1), xticks=[], yticks=[0, 0.5, 1])
+        ax.set_xticks([2, 10, 100, 500, 5000], ["2", "10", "100", "500", "5000"])
+    caption = "The similarity of the two topics for each d. With JavaScript, you can move d."
+    fallback = figure_html(figure, caption, "A line of similarity against d.")
+    data = {"words": list(counts.columns), "counts": counts.to_numpy().tolist()}
+    return _widget("jaccard", data | {"choices": choices, "start": 500}, fallback)
+
+
+def tree_figure(clustering: Clustering, labels: Sequence[str], groups: Any) -> Figure:
+    """A small tree, coloured by ``groups``."""
+    with styled():
+        figure = plt.figure(figsize=(5, 3.2), layout="none")
+        colours = [COLOURS[group % 5] for group in groups]
+        draw_tree(figure.add_axes((0.04, 0.17, 0.6, 0.8)), clustering.tree, labels, groups, colours)
+    return figure
+
+
+def pruning_steps(clustering: Clustering, labels: Sequence[str]) -> Any:
+    """Walk up the tree with Algorithm 1, and read off the clusters of Algorithm 2."""
+    tree, run_of, n, n_runs = clustering.tree, clustering.run_of, len(labels), len(clustering.runs)
+    whole, best = (values / n_runs for values in node_disparities(tree, run_of))
+    leaves, kept = [[leaf] for leaf in range(n)], []
+    start = f"Each leaf alone lacks {n_runs - 1} of the {n_runs} runs, so its U* is {best[0]:.2f}."
+    steps: list[dict[str, Any]] = [{"node": None, "kept": [], "text": start}]
+    for node, (left, right) in enumerate(tree[:, :2].astype(int), n):
+        leaves.append(leaves[left] + leaves[right])
+        counts = tuple(np.bincount(run_of[leaves[node]], minlength=n_runs).tolist())
+        text = f"As one cluster, this node has t = {counts} and U = {whole[node]:.2f}."
+        if np.isinf(whole[node]):
+            text = "This merge is at distance 1, so it may not be a cluster."
+        text += f" Its two branches cost {best[left]:.2f} + {best[right]:.2f}."
+        if whole[node] == best[node]:
+            kept = [inner for inner in range(n, node + 1) if inner in kept or {*leaves[inner]} <= {*leaves[node]}]
+        verdict = "One cluster is best" if whole[node] == best[node] else "Cutting is better"
+        steps.append({"node": node, "kept": kept, "text": f"{text} {verdict}: U* = {best[node]:.2f}."})
+    end = (
+        f"Algorithm 2 keeps each thick branch, and each leaf outside them: {clustering.n_clusters} "
+        f"clusters, with U* = {clustering.disparity:.2f} and S-CLOP = {clustering.score:.2f}."
+    )
+    steps.append({"node": None, "kept": kept, "text": end})
+    caption = "The pruned tree, coloured by cluster. With JavaScript, you can prune it step by step."
+    fallback = figure_html(tree_figure(clustering, labels, clustering.labels), caption, end)
+    data = {"tree": tree[:, :2].astype(int).tolist(), "points": tree_layout(tree)[1].tolist()}
+    return _widget("pruning", data | {"labels": list(labels), "steps": steps}, fallback)
