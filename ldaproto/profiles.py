@@ -46,6 +46,7 @@ def own_book(
         del chapters["does_it_help"]
     if candidates:
         chapters["choosing_k"] = shared | {"candidates": candidates}
+        del chapters["choosing_k"]["n_topics"]
     config = _yaml(ROOT / "_config.yml") | {"title": "Topic analysis"}
     toc = {"format": "jb-book", "root": "book/report", "chapters": [{"file": f"notebooks/{name}"} for name in chapters]}
     pages = _pages("book/report.md", "book/_static/*.css")

@@ -1,0 +1,121 @@
+# %% [markdown]
+# # Choosing K
+#
+# **How many topics should you ask for?** No figure settles this, but some rule out bad choices.
+# This chapter is ldaproto's own, not from Rieger et al. It weighs three things:
+#
+# - **Stability**: do runs agree, and more than they do on a shuffled copy of the corpus?
+# - **Coherence**: do a topic's top words occur in the same documents? The measure, NPMI, is 1 for
+#   words that always come together, 0 for unrelated words, and −1 for words that never meet.
+# - **Held-out likelihood**: given half of a document that the model has not seen, how well does it
+#   predict the other half? Higher is better.
+
+# %% [markdown] tags=["lesson"]
+# It assumes [the shuffled baseline](prototype.ipynb). At its end you can read these curves, and
+# know where they cannot decide.
+
+# %% tags=["parameters"]
+corpus_file = None  # your own file, or None for State of the Union addresses
+reading = {}  # options of read_corpus
+candidates = [3, 6, 12, 24, 48]
+n_runs = 8  # at most eight are used for each K
+n_sweeps = 300
+options = {}  # options of fit_runs
+results = None  # a folder that keeps the figure
+
+# %%
+import numpy as np
+
+import ldaproto as lp
+from ldaproto.notebook import say, show, table
+
+settings = {"n_runs": min(n_runs, 8), "n_sweeps": n_sweeps, **options}
+
+# %% [markdown] tags=["lesson"]
+# ## Coherence by hand
+#
+# Of a hundred documents, ten have *flour* and ten have *oven*. By chance, one would have both. If
+# eight do, the pair is eight times as common as chance. NPMI takes the logarithm of that ratio and
+# scales it so that its maximum is 1. With $p$ for a share of the documents:
+#
+# $$\text{NPMI}(v, w) = \frac{\log \big(p(v, w) / (p(v) \, p(w))\big)}{-\log p(v, w)}.$$
+
+# %% tags=["lesson"]
+print(f"{np.log(0.08 / (0.1 * 0.1)) / -np.log(0.08):.2f}")
+
+# %% [markdown] tags=["lesson"]
+# `lp.coherence` averages this over all pairs of a topic's ten top words.
+#
+# ## When there is a right answer
+#
+# We plant six topics, and try from two to sixteen.
+
+# %% tags=["lesson"]
+planted, _, _ = lp.datasets.planted(n_topics=6, n_documents=500, n_words=300)
+known = lp.compare_n_topics(planted, [2, 3, 4, 5, 6, 8, 12, 16], **settings)
+
+# %% tags=["lesson", "plot"]
+show(
+    lp.plots.n_topics_curves(known),
+    "Six planted topics. The error bars show the spread over runs.",
+    "Four panels against K. The held-out likelihood rises until six topics and then levels off.",
+)
+say(
+    f"Matched topics are most similar at K = {known['matched'].idxmax()}, and coherence is highest at "
+    f"K = {known['coherence'].idxmax()}. The held-out likelihood gains "
+    f"{known['held_out'][6] - known['held_out'][5]:.3f} from five topics to six, and "
+    f"{known['held_out'][8] - known['held_out'][6]:.3f} from six to eight. Look for that bend. "
+    f"S-CLOP alone would mislead: at K = 2 it is {known['shuffled_sclop'][2]:.2f} on pure noise."
+)
+
+# %% [markdown]
+# ## On real text
+#
+# Every tenth document is held out, and a few runs are fitted to the rest for each K.
+
+# %%
+corpus = lp.read_corpus(corpus_file or lp.datasets.state_of_the_union_file(), **reading)
+curves = lp.compare_n_topics(corpus, candidates, **settings)
+
+# %% tags=["plot"]
+show(
+    lp.plots.n_topics_curves(curves),
+    "Your corpus." if corpus_file else "Paragraphs of State of the Union addresses.",
+    "Four panels against K, with the figures of the table below.",
+    save=(results, "choosing-k"),
+)
+table(curves.filter(regex="(?<!_sd)$").reset_index(), index=False)
+say(
+    "Matched topics are furthest above their baseline at "
+    f"K = {(curves['matched'] - curves['shuffled_matched']).idxmax()}. Coherence is highest at "
+    f"K = {curves['coherence'].idxmax()}, and the held-out likelihood at K = {curves['held_out'].idxmax()}."
+)
+
+# %% [markdown]
+# Real texts were not written with any K. They have broad themes with finer ones inside, so the
+# curves often disagree, or have no peak. Use them to exclude values at which the runs agree no
+# better than on shuffled text. Among the rest, choose by reading, and by how fine your question is.
+# Then check that your finding survives a neighbouring K.
+
+# %% [markdown] tags=["lesson"]
+# ## Exercises
+#
+# **1.** Fit twelve topics to the six planted ones. What happens to the spare topics?
+
+# %% tags=["solution"]
+spare = lp.fit_runs(planted, 12, n_runs=8, n_sweeps=n_sweeps)
+table(spare[0].summary(5).assign(support=lp.evidence(spare[0], spare).topics["support"]), digits=2)
+
+# %% [markdown] tags=["lesson"]
+# **2.** Plant six topics in only forty documents of fifteen tokens. Can the curves still find K?
+
+# %% tags=["solution"]
+scarce, _, _ = lp.datasets.planted(n_topics=6, n_documents=40, length=15, n_words=300)
+table(lp.compare_n_topics(scarce, [2, 4, 6, 8], **settings)[["matched", "shuffled_matched", "held_out"]])
+
+# %% [markdown] tags=["lesson"]
+# **3.** Which of six topics of the real corpus is the least coherent? Would you have guessed?
+
+# %% tags=["solution"]
+model = lp.fit_runs(corpus, 6, n_runs=1, n_sweeps=n_sweeps)[0]
+table(model.summary(8).assign(coherence=lp.coherence(model)).sort_values("coherence"), digits=2)

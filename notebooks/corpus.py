@@ -1,0 +1,110 @@
+# %% [markdown]
+# # The corpus and the runs
+#
+# **What went into the model, and did the runs settle?** Check both before you read any topic.
+
+# %% [markdown] tags=["lesson"]
+# This is the first page of [your own book](own_corpus.ipynb), shown here for the news articles. It
+# assumes [preprocessing](real_text.ipynb) and [sweeps](gibbs.ipynb).
+
+# %% tags=["parameters"]
+corpus_file = None  # your own file, or None for the news articles
+reading = {}  # options of read_corpus, such as {"text": "body", "language": "de"}
+n_topics = 50
+n_runs = 16
+n_sweeps = 100
+options = {}  # options of fit_runs, such as {"seed": 2}
+results = None  # a folder that keeps the runs and the figures
+excerpt = 200  # characters to quote from a document; 0 for none
+
+# %%
+import numpy as np
+
+import ldaproto as lp
+from ldaproto import describing
+from ldaproto.notebook import quote, say, show, table
+
+corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
+store = results and f"{results}/runs"
+runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
+
+# %% [markdown]
+# ## The documents
+#
+# A *token* is one occurrence of a word that was counted.
+
+# %%
+for note in corpus.notes:
+    quote(note)
+table(describing.summary(corpus))
+
+# %% [markdown]
+# ## The most frequent words
+#
+# A word here that says nothing about your subject will turn up in many topics. Put it in a file,
+# and pass that with `--stop-words`.
+
+# %%
+table(describing.frequent_words(corpus), digits=2, index=False)
+
+# %% tags=["prose"]
+if corpus.texts:
+    say("## Lines that recur")
+    lines = describing.boilerplate(corpus)
+    if lines.empty:
+        say("No line or sentence recurs in many documents.")
+    else:
+        say(
+            f"At least {len(lines)} lines or sentences recur in many documents. Bylines, signatures "
+            "and copyright notes make very stable topics that mean nothing. If these are of that "
+            "kind, remove them from your texts."
+        )
+        if excerpt:
+            table(lines.assign(line=lines["line"].str[:excerpt]), index=False)
+
+# %% [markdown]
+# ## Did the runs settle?
+#
+# The log-likelihood measures how well a run explains the words. It should have nearly stopped
+# rising by the last sweep.
+
+# %% tags=["plot"]
+show(
+    lp.plots.traces(runs),
+    f"The log-likelihood of each of the {len(runs)} runs.",
+    "Curves of log-likelihood by sweep. The text below says how much they still rise.",
+    save=(results, "convergence"),
+)
+trace = runs.log_likelihood / corpus.n_tokens
+rise, spread = trace.iloc[-1].mean() - trace.iloc[-2:].iloc[0].mean(), trace.iloc[-1].std()
+say(
+    f"Over the last tenth of the sweeps, the mean changed by {rise:.4f}. The runs' final values have "
+    f"a standard deviation of {spread:.4f}. "
+    + (
+        "The runs are still improving by more than they differ: more sweeps would help."
+        if rise > spread
+        else "So the runs now differ from each other more than they still improve."
+    )
+)
+
+# %% [markdown] tags=["lesson"]
+# ## Exercises
+#
+# **1.** Which documents were dropped as duplicates, and of what?
+
+# %% tags=["solution"]
+table(corpus.dropped[corpus.dropped["reason"].str.startswith("duplicate")], index=False)
+
+# %% [markdown] tags=["lesson"]
+# **2.** What share of the tokens do the hundred most frequent words make up?
+
+# %% tags=["solution"]
+print(f"{describing.frequent_words(corpus, 100)['count'].sum() / corpus.n_tokens:.0%}")
+
+# %% [markdown] tags=["lesson"]
+# **3.** Long documents weigh more, since every token counts once. What share of the tokens is in
+# the longest tenth of the documents?
+
+# %% tags=["solution"]
+lengths = np.sort(corpus.counts.sum(axis=1))
+print(f"{lengths[-len(lengths) // 10 :].sum() / lengths.sum():.0%}")

@@ -1,0 +1,151 @@
+# %% [markdown]
+# # Does it help?
+#
+# **How many runs are enough?** Imagine many researchers, each with their own set of runs on the
+# same corpus. If each reports one plain run, they agree as well as plain runs do. If each reports a
+# prototype, do they agree better? And does it matter from how many runs they chose it?
+
+# %% [markdown] tags=["lesson"]
+# This chapter assumes [the prototype](prototype.ipynb), and repeats section 3.3 and **Figure 2** of
+# the paper. At its end you can say how many runs to fit, and what you gain.
+
+# %% tags=["parameters"]
+corpus_file = None  # your own file, or None for the news articles
+reading = {}  # options of read_corpus, such as {"text": "body", "language": "de"}
+n_topics = 50
+n_runs = 16
+n_sweeps = 100
+options = {}  # options of fit_runs, such as {"seed": 2}
+results = None  # a folder that keeps the runs and the figures
+n_sets = None  # for the news articles: compute a study of this many sets, not the stored one
+
+# %%
+import numpy as np
+import pandas as pd
+
+import ldaproto as lp
+from ldaproto.claims import compare_with_paper
+from ldaproto.notebook import say, show, table
+
+if corpus_file:
+    corpus = lp.read_corpus(corpus_file, **reading)
+    store = results and f"{results}/runs"
+    runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
+    sets = min(5, n_runs // 3)
+    study = lp.run_study(
+        corpus, n_topics, sets, n_runs // sets, n_sweeps=n_sweeps, sizes=(5, 10), runs=runs, **options
+    )
+elif n_sets:
+    store = results and f"{results}/study"
+    study = lp.run_study(lp.datasets.news(), n_topics, n_sets, n_runs, n_sweeps=n_sweeps, store=store)
+else:
+    study = lp.datasets.news_study()
+
+# %% tags=["prose"]
+say("## The study")
+if corpus_file:
+    say(
+        f"To cost no further fitting, this study divides your runs into {study.n_sets} sets of "
+        f"{study.n_runs}. So few sets give only a rough picture. The command `ldaproto study` runs "
+        "it at any size."
+    )
+else:
+    say(
+        f"We fitted {study.n_sets} sets of {study.n_runs} runs to the news articles, with the "
+        f"paper's settings: {study.settings.n_topics} topics and {study.settings.n_sweeps} sweeps. "
+        + ("" if study.n_sets == 100 else "The paper has 100 sets. ")
+        + ("All were computed in this build." if n_sets else "That takes hours, so this page shows **stored** scores.")
+    )
+say(
+    "A plain run's score is its mean S-CLOP with the other runs of its set. Each set then gives a "
+    "prototype of all its runs, and prototypes of smaller random samples of them. A prototype's "
+    "score is its mean S-CLOP with the prototypes of the *other* sets, which had no part in "
+    "choosing it. So this score is not flattered."
+)
+
+# %% [markdown] tags=["lesson"]
+# ## How to read the curves
+#
+# Take five scores. Sort them, and go from left to right, stepping up by a fifth at each. The
+# height of that staircase is the share of scores at or below a value: the **empirical cumulative
+# distribution function**. A curve further right means higher scores. A steeper curve means scores
+# that vary less.
+
+# %% tags=["lesson"]
+five = np.sort(study.run_scores[0, :5])
+table(pd.DataFrame({"score": five, "height of the curve": np.arange(1, 6) / 5}), index=False)
+
+# %% [markdown]
+# ## The result
+
+# %% tags=["plot"]
+show(
+    lp.plots.ecdfs(study),
+    "Each grey curve is one set of plain runs. Each other curve holds one prototype from every "
+    "set. Further right is better.",
+    "Rising curves of mean S-CLOP for plain runs and prototypes. The table below gives their ranges.",
+    save=(results, "does-it-help"),
+)
+summary = study.summary()
+table(summary)
+plain, fewest, most = summary["mean"].iloc[[0, 1, -1]]
+say(
+    f"Two plain runs score {plain:.3f} on average. Two prototypes score {fewest:.3f} when chosen from "
+    f"{study.sizes[0]} runs, and {most:.3f} when chosen from {study.n_runs}. Where the curves of the "
+    "larger samples lie on top of each other, more runs add little to the prototype."
+)
+
+# %% [markdown] tags=["lesson"]
+# ## The paper's numbers beside ours
+#
+# Our corpus is not the paper's, so the levels need not be the same. The intervals are 95% bootstrap
+# intervals: we draw sets with replacement, and compute each figure again. A resample can only lose
+# the most extreme set, never find a more extreme one, so the intervals of minima and maxima are
+# rough.
+
+# %% tags=["lesson"]
+figures, claims = compare_with_paper(study)
+table(figures)
+
+# %% [markdown] tags=["lesson"]
+# We wrote down the following claims, each a difference of two of those figures, before running the
+# study. A claim holds if our whole interval is above its bar, which is zero unless stated.
+
+# %% tags=["lesson", "prose"]
+table(claims)
+verdicts = claims["holds"].value_counts()
+say(
+    f"Of the {len(claims)} claims, {verdicts.get('yes', 0)} hold on this corpus, "
+    f"{verdicts.get('no', 0)} fail, and {verdicts.get('undecided', 0)} cannot be decided. In "
+    f"topics, the gain is small: two plain runs leave {(1 - plain) * study.settings.n_topics:.1f} "
+    f"topics each without a partner, and two prototypes {(1 - most) * study.settings.n_topics:.1f}."
+)
+
+# %% [markdown] tags=["lesson"]
+# The paper recommends at least 50 runs, and ten if computing time is short. The library's default
+# is 100. The prototype's main service is to protect you from an untypical run. It does not make
+# two researchers' results the same: for that, see [which findings hold](findings.ipynb).
+#
+# ## Exercises
+#
+# **1.** You fit a single run. What is the chance that it scores below the worst prototype of the
+# smallest samples?
+
+# %% tags=["solution"]
+print(f"{(study.run_scores < study.prototype_scores[0].min()).mean():.0%}")
+
+# %% [markdown] tags=["lesson"]
+# **2.** What share of the whole gain in mean S-CLOP does each number of runs bring?
+
+# %% tags=["solution"]
+gain = study.prototype_scores.mean(axis=1) - study.run_scores.mean()
+table(pd.Series(gain / gain[-1], study.sizes, name="share of the gain"), digits=2)
+
+# %% [markdown] tags=["lesson"]
+# **3.** Is a set's winner just lucky? Compare its lead within its set with the gain between two
+# prototypes. Why might the gain be up to twice the lead?
+
+# %% tags=["solution"]
+lead = (study.run_scores.max(axis=1) - study.run_scores.mean(axis=1)).mean()
+print(f"lead within the set: {lead:.3f}; gain between prototypes: {gain[-1]:.3f}")
+print("Between prototypes, both runs of a pair are typical. Only the lucky part of a lead is lost.")

@@ -1,0 +1,182 @@
+# %% [markdown]
+# # Which findings hold?
+#
+# **Would a colleague with another seed find what you found?** This chapter looks at each topic,
+# each document and each comparison of groups. Its methods are ldaproto's own, not those of Rieger
+# et al.
+
+# %% [markdown] tags=["lesson"]
+# It assumes [the prototype](prototype.ipynb). At its end you can tell a solid topic from an
+# accident.
+
+# %% tags=["parameters"]
+corpus_file = None  # your own file, or None for the news articles
+reading = {}  # options of read_corpus, such as {"text": "body", "language": "de"}
+n_topics = 50
+n_runs = 16
+n_sweeps = 100
+options = {}  # options of fit_runs, such as {"seed": 2}
+results = None  # a folder that keeps the runs and the figures
+by = "outlet"  # a column to compare topic shares by, or None
+
+# %%
+import numpy as np
+import pandas as pd
+
+import ldaproto as lp
+from ldaproto import naming
+from ldaproto.notebook import quote, say, show, table
+
+corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
+store = results and f"{results}/runs"
+runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
+
+# %% [markdown]
+# ## Average the runs, rather than pick one
+#
+# The prototype is a typical run, but still one run, with its own accidents. The **consensus** sorts
+# the topics of all runs into as many groups as one run has topics, and averages each group.
+# Accidents then cancel out.
+
+# %% [markdown] tags=["lesson"]
+# Take one article, and three runs whose topics we have already matched. The runs disagree about its
+# main topic, and a fourth run might say anything. The mean is much harder to move.
+
+# %% tags=["lesson"]
+article = pd.DataFrame([[55, 40, 5], [35, 60, 5], [60, 20, 20]], columns=["trade", "tax", "sport"])
+table(pd.concat([article, article.mean().to_frame("mean").T]).rename_axis(columns="run"), digits=0)
+
+# %% [markdown] tags=["lesson"]
+# @METHOD
+
+# %%
+prototype, pooled = lp.select_prototype(runs).model, lp.consensus(runs)
+lp.agreement(prototype, pooled)
+
+# %% [markdown]
+# That line compares the prototype with the consensus. They are two models, and each has its own
+# topic numbers. Report one, and say which. The rest of this chapter uses those of the consensus.
+#
+# ## Would a colleague get my result?
+#
+# We split the runs into two halves, yours and your colleague's, and analyse each half alone. Then
+# we match the topics of the two results one to one, and compare: how many documents have the same
+# main topic, how many top words are shared, how well a topic's shares correlate over the documents,
+# and S-CLOP. In all four, 1 is perfect.
+
+# %%
+if len(runs) >= 6:
+    halves = lp.split_half_agreement(runs, n_splits=2)
+    table(halves.rename_axis(None), digits=2)
+
+# %% tags=["prose"]
+if len(runs) >= 6:
+    same = halves["documents"]
+    say(
+        f"Two plain runs give {same['plain run']:.0%} of the documents the same main topic, two "
+        f"prototypes {same['prototype']:.0%}, and two consensus models {same['consensus']:.0%}. Each "
+        f"half has only {len(runs) // 2} runs, and two splits are few, so these figures are rough."
+    )
+else:
+    say("This needs at least six runs.")
+
+# %% [markdown] tags=["lesson"]
+# Averaging could reach agreement by blurring everything. [The benchmarks](speed.ipynb) check that
+# it does not, and compare it with another tool on several corpora.
+
+# %% [markdown]
+# ## Evidence for each topic
+#
+# A topic's **support** is the share of runs that have a close match for it. Its **firm words** are
+# those of its ten top words that most runs rank high too. Where runs do not find a topic, they have
+# often split it in two, or merged it with another.
+
+# %%
+found = lp.evidence(pooled, runs)
+found
+
+# %% tags=["plot"]
+names = naming.topic_names(results, "consensus", pooled)
+labels = lp.plots.topic_labels(pooled, names)
+show(
+    lp.plots.topic_bars(found.topics["support"], labels, "runs that find the topic"),
+    "The support of each topic of the consensus. Build no argument on a short bar.",
+    "A bar for each topic, with the support that the table below lists.",
+    save=(results, "support"),
+)
+listed = found.topics.assign(topic=labels).sort_values("support", ascending=False, kind="stable")
+table(listed[["topic", *found.topics]].rename(columns=lambda c: c.replace("_", " ")), 2, index=False)
+
+# %% [markdown]
+# ## Evidence for each document
+#
+# A document's **certainty** is the share of runs that give it the same main topic as the consensus.
+
+# %%
+certainty = found.certainty
+
+# %% tags=["prose"]
+say(
+    f"For {(certainty >= 0.8).mean():.0%} of the documents, at least four runs in five agree. For "
+    f"{(certainty < 0.5).mean():.0%}, fewer than half do. For those, use the topic shares rather "
+    "than one main topic."
+)
+
+# %% [markdown]
+# ## Does a difference between groups survive another seed?
+#
+# A topic's mean share in a group of documents is uncertain in two ways. Other *documents* would
+# give another mean: that is the usual margin of error. Other *runs* would give another topic. The
+# usual margin knows nothing of that, and more documents do not shrink it.
+
+# %%
+if by:
+    shares = found.shares_by(by)
+    varying = shares["share"].groupby("topic").std().fillna(0).nlargest(3).index
+
+# %% tags=["plot"]
+if by:
+    quote(f"Groups: {by}")
+    show(
+        lp.plots.shares_by(shares, varying, labels),
+        "The topics whose shares differ most between the groups. Thick lines are 95% intervals over "
+        "documents. Thin lines hold 95% of the runs.",
+        "For each of three topics and each group, a mean share with two intervals.",
+        save=(results, "shares-by-group"),
+    )
+else:
+    say("No column divides the documents into a few groups. You can name one with `--by`.")
+
+# %% [markdown] tags=["lesson"]
+# To use the uncertainty over runs in a model of your own, `found.aligned_shares()` gives every
+# run's shares for every document. Fit your model once for each run.
+#
+# ## Exercises
+#
+# **1.** Look at the topic with the least support in the first five runs. What do they make of it?
+
+# %% tags=["solution"]
+weakest = found.topics["support"].idxmin()
+print("consensus:", *pooled.top_words(6)[weakest])
+for position in range(5):
+    print(f"run {position}:    ", *runs[position].top_words(6)[found.matches[position, weakest]])
+
+# %% [markdown] tags=["lesson"]
+# **2.** Compare the two largest groups with `found.difference`. Of the differences beyond their
+# margin of error, how many point the same way in at least 95% of the runs?
+
+# %% tags=["solution"]
+if by:
+    first, second = corpus.documents[by].value_counts().index[:2]
+    gaps = found.difference(by, first, second)
+    clear = gaps[gaps["difference"].abs() > gaps["margin"]]
+    print(f"{first} and {second}: {(clear['same_sign'] >= 0.95).sum()} of {len(clear)}")
+
+# %% [markdown] tags=["lesson"]
+# **3.** Does certainty predict anything? Check how often the prototype agrees with the consensus,
+# among the certain documents and among the rest.
+
+# %% tags=["solution"]
+as_prototype = lp.agreement(pooled, prototype).pairs[:, 1]
+agrees = as_prototype[pooled.theta.argmax(axis=1)] == prototype.theta.argmax(axis=1)
+table(pd.Series(agrees, name="agree").groupby(np.where(certainty >= 0.8, "certain", "rest")).mean(), 2)

@@ -1,0 +1,163 @@
+# %% [markdown]
+# # The prototype
+#
+# **Which of many runs should you report?** The most typical one: the run that is on average most
+# like all the others. Rieger et al. call it the **prototype**. Likeness is measured by S-CLOP,
+# which for two runs is the share of topics that pair off with a topic of the other run.
+
+# %% [markdown] tags=["lesson"]
+# This chapter assumes [pruning and S-CLOP](pruning.ipynb). At its end you can choose a run, say
+# how stable it is, and say what that figure does not show.
+
+# %% tags=["parameters"]
+corpus_file = None  # your own file, or None for the news articles
+reading = {}  # options of read_corpus, such as {"text": "body", "language": "de"}
+n_topics = 50
+n_runs = 16
+n_sweeps = 100
+options = {}  # options of fit_runs, such as {"seed": 2}
+results = None  # a folder that keeps the runs and the figures
+excerpt = 200  # characters to quote from a document; 0 for none
+
+# %%
+import numpy as np
+import pandas as pd
+
+import ldaproto as lp
+from ldaproto import describing, naming, tables
+from ldaproto.methods import methods_paragraph
+from ldaproto.notebook import quote, say, show, table
+
+corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
+store = results and f"{results}/runs"
+runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
+
+# %% [markdown] tags=["lesson"]
+# ## Four runs by hand
+#
+# Here is S-CLOP for each pair among the first four runs. Average each row, leaving out the run's
+# score with itself. The row with the highest mean is the prototype of these four.
+
+# %% tags=["lesson"]
+pairs = pd.DataFrame(lp.pairwise_sclop(runs[:4])).rename_axis(columns="run")
+table(pairs.assign(mean=(pairs.sum(axis=1) - 1) / 3))
+
+# %% [markdown]
+# ## All runs, ranked
+
+# %%
+prototype = lp.select_prototype(runs)
+prototype
+
+# %% tags=["lesson", "prose"]
+study = lp.datasets.news_study()
+if runs.corpus.fingerprint == study.corpus_fingerprint and runs.settings == study.settings:
+    n = min(len(runs), study.n_runs)
+    np.testing.assert_array_equal(prototype.pairwise[:n, :n], study.pairwise[0, :n, :n])
+    say(
+        f"These {len(runs)} runs were fitted in this build. They are also the first set of our "
+        f"stored study, and all {n * (n - 1) // 2:,} of their scores equal the stored ones."
+    )
+
+# %% tags=["plot"]
+show(
+    lp.plots.ranked_runs(prototype),
+    f"The {len(runs)} runs, from the most to the least typical.",
+    "Dots that fall from left to right. The first is marked as the prototype.",
+    save=(results, "ranked-runs"),
+)
+table(prototype.table().head(5).reset_index(), index=False)
+
+# %% [markdown]
+# With few topics, many runs have the same score. The one whose matched topics are most similar
+# then wins, and after that the lowest number.
+#
+# ## How stable is this?
+#
+# S-CLOP counts pairs, however weak they are, and runs pair off many topics even on nonsense. So we
+# make nonsense: we deal all tokens out again at random, into documents of the same lengths, and fit
+# a few runs to that. We also look at how many words the matched topics share, from 0 to 1.
+
+# %%
+baseline = results and f"{results}/baseline"
+stability = lp.stability_with_baseline(runs, store=baseline, n_jobs=options.get("n_jobs", -1))
+table(stability.table(), digits=2)
+
+# %% tags=["prose"]
+say(f"**Verdict.** {stability.verdict}")
+say(
+    "**The winner's own score flatters it.** Some of its lead is luck with these particular runs, "
+    "as the best of many exam results is partly a good day. The prototype's own score is "
+    f"{prototype.scores.max():.3f}. If we choose a prototype with a tenth of the runs set aside, it "
+    f"scores {prototype.held_out_score:.3f} against those. The mean of all pairs is "
+    f"{prototype.scores.mean():.3f}. Report the last two."
+)
+say(
+    "**Stable is not valid.** Runs can agree on a topic that is boilerplate, or that means nothing "
+    "to a reader. Only reading can tell."
+)
+
+# %% [markdown]
+# ## The prototype's topics
+#
+# Each topic has its share of all tokens, its most important words, and the documents that it
+# dominates most.
+
+# %% tags=["prose"]
+model = prototype.model
+names = naming.topic_names(results, "prototype", model)
+typical = tables.typical_documents(model)
+topics = model.summary(10)
+topics["share"] = topics["share"].map("{:.1%}".format)
+if names:
+    topics.insert(0, "name", [names.get(k, "") for k in topics.index])
+ids = corpus.documents["id"].astype(str)
+topics["typical documents"] = [", ".join(ids.iloc[positions]) for positions in typical]
+if excerpt and corpus.texts:
+    first = ["".join(describing.excerpt(corpus, d, excerpt) for d in each[:1]) for each in typical]
+    topics["the first of them begins"] = first
+table(topics.reset_index(), index=False)
+show(
+    lp.plots.topic_bars(model.topic_shares, lp.plots.topic_labels(model, names), "share of tokens"),
+    "The prototype's topics by size.",
+    "A bar for each topic, with the shares of the table above.",
+    save=(results, "topic-shares"),
+)
+
+# %% [markdown]
+# ## What to report
+#
+# A reader needs every choice that could change the result. This paragraph has them.
+
+# %%
+quote(methods_paragraph(prototype, stability))
+
+# %% [markdown] tags=["lesson"]
+# Does all this make two researchers agree more? [The next chapter](does_it_help.ipynb) tests it.
+#
+# ## Exercises
+#
+# **1.** Why not just take the run with the highest log-likelihood? Find its rank.
+
+# %% tags=["solution"]
+ranked = prototype.table()
+print("rank", ranked["log_likelihood"].idxmax(), "of", len(runs))
+print(f"correlation with mean S-CLOP: {ranked['log_likelihood'].corr(ranked['mean_sclop']):.2f}")
+
+# %% [markdown] tags=["lesson"]
+# **2.** Choose a prototype from the first half of the runs. Compare its score within that half with
+# its score against the other half, and with the other half's mean.
+
+# %% tags=["solution"]
+half = len(runs) // 2
+chosen = lp.select_prototype(runs[:half])
+print(f"in its own half: {chosen.scores.max():.3f}")
+print(f"against the other half: {prototype.pairwise[chosen.index, half:].mean():.3f}")
+print(f"any run against the other half: {prototype.pairwise[:half, half:].mean():.3f}")
+
+# %% [markdown] tags=["lesson"]
+# **3.** Look at some topics of the shuffled corpus. Could you have told from their words alone?
+
+# %% tags=["solution"]
+noise = lp.fit_runs(corpus.shuffled(), n_topics, n_runs=1, n_sweeps=30)[0]
+table(noise.summary(8).head(5))
