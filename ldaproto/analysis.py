@@ -33,7 +33,9 @@ def check_results_folder(folder: Path) -> None:
         files.read_manifest(folder / part, part)
     # The folders "runs" and "study" are checked when they are used.
     if not ours and (names := sorted({*files.visible_files(folder)} - {"runs", "study"})):
-        raise InputError(f"{folder} holds other files ({listing(names, 3)}). Choose a new or empty folder.")
+        raise InputError(
+            f"{folder} holds other files ({listing(names, 3)}). Choose a new or empty folder."
+        )
 
 
 def estimate_seconds(corpus: Corpus, settings: Settings, n_runs: int, n_jobs: int) -> float:
@@ -44,7 +46,9 @@ def estimate_seconds(corpus: Corpus, settings: Settings, n_runs: int, n_jobs: in
     plan, stamps = batches.plan(range(n_runs), n_threads, size), []
     trial = replace(settings, n_sweeps=4, trace_points=1)
     fit_batch(layout, trial, plan[0], on_sweep=lambda _: stamps.append(time.perf_counter()))
-    a_draw = min(stamps[1] - stamps[0], stamps[2] - stamps[1]) / len(layout.tokens.docs) / len(plan[0])
+    a_draw = (
+        min(stamps[1] - stamps[0], stamps[2] - stamps[1]) / len(layout.tokens.docs) / len(plan[0])
+    )
     return float(a_draw * corpus.n_tokens * settings.n_sweeps * n_runs / min(n_threads, len(plan)))
 
 
@@ -53,7 +57,11 @@ def in_words(seconds: float) -> str:
     if seconds < 50:
         return "under a minute"
     minutes = max(1, round(seconds / 60))
-    return f"about {minutes} minute{'s' * (minutes > 1)}" if minutes < 120 else f"about {seconds / 3600:.1f} hours"
+    return (
+        f"about {minutes} minute{'s' * (minutes > 1)}"
+        if minutes < 120
+        else f"about {seconds / 3600:.1f} hours"
+    )
 
 
 def analyse(
@@ -73,7 +81,9 @@ def analyse(
     n_new = n_runs - min(n_runs, len(list(folder.glob("runs/run-*.npz"))))
     if n_new and not machine.get("client"):
         seconds = estimate_seconds(corpus, settings, n_new, machine.get("n_jobs", -1))
-        tell(f"Fitting {n_new} runs will take {in_words(seconds)}. If you stop, the same command resumes.")
+        tell(
+            f"Fitting {n_new} runs will take {in_words(seconds)}. If you stop, the same command resumes."
+        )
     with files.locked(folder):
         runs = fit_runs(corpus, n_runs=n_runs, store=folder / "runs", **asdict(settings), **machine)
         tell("Comparing the runs, and fitting a few on shuffled text as a baseline.")
@@ -102,7 +112,9 @@ def write_tables(folder: Path, corpus: Corpus, prototype: Prototype, pooled: Top
     for name, table in sheets.items():
         tables.write_csv(table, folder / f"{name}.csv")
     order = ("topics", "consensus-topics", "runs", "dropped")
-    tables.write_workbook({name: sheets[name] for name in order} | {"main topics": overview}, folder / "tables.xlsx")
+    tables.write_workbook(
+        {name: sheets[name] for name in order} | {"main topics": overview}, folder / "tables.xlsx"
+    )
     sheet, key = tables.intrusion_task(prototype.model)
     tables.write_csv(sheet, folder / "intrusion-sheet.csv")
     tables.write_csv(key, folder / "intrusion-key.csv")
@@ -111,15 +123,22 @@ def write_tables(folder: Path, corpus: Corpus, prototype: Prototype, pooled: Top
     files.write_arrays(folder / MODEL_FILE, arrays)
 
 
-def apply_model(folder: Path, source: Path, kind: str, **reading: Any) -> tuple[pd.DataFrame, list[str]]:
+def apply_model(
+    folder: Path, source: Path, kind: str, **reading: Any
+) -> tuple[pd.DataFrame, list[str]]:
     """The topic shares of new documents under the model in a folder's tables, and notes."""
     settings = store.stored_settings(files.read_manifest(folder / "runs", "runs"))
-    corpus, counts = store.load_corpus(folder / "runs/corpus.npz"), files.read_arrays(folder / MODEL_FILE)
+    corpus, counts = (
+        store.load_corpus(folder / "runs/corpus.npz"),
+        files.read_arrays(folder / MODEL_FILE),
+    )
     model = TopicModel(counts[kind], corpus.vocabulary, None, settings.alpha, settings.beta, corpus)
     texts, ids, metadata, notes = read_documents(source, **reading)
     documents, words = inputs.document_table(len(texts), ids, metadata), corpus.count(texts)
     theta, known = model.transform(words), words.sum(axis=1)
     if not known.all():
-        notes.append(f"{(known == 0).sum():,} documents have no word that the model knows, and get no topic.")
+        notes.append(
+            f"{(known == 0).sum():,} documents have no word that the model knows, and get no topic."
+        )
     note = ["" if n else "no known word" for n in known]
     return tables.document_table(documents, theta, known_words=known, note=note), notes

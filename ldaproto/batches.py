@@ -36,7 +36,9 @@ def within_memory(layout: Layout, n_topics: int, n_runs: int, n_threads: int) ->
     """The threads and the batch size that fit in memory, beside the finished runs."""
     lane = layout.bytes_a_run(n_topics)
     # A document or word of n tokens seldom uses more than sqrt(n) topics.
-    used = (np.minimum(np.sqrt(n), n_topics).sum() for n in (layout.doc_lengths, layout.word_counts))
+    used = (
+        np.minimum(np.sqrt(n), n_topics).sum() for n in (layout.doc_lengths, layout.word_counts)
+    )
     results = n_runs * (6 * sum(used) + 4 * len(layout.doc_lengths))
     need_memory(results + lane, "This fit", "Ask for fewer runs or topics, or raise min_count.")
     room = max(1, int((0.8 * free_memory() - results) // lane))

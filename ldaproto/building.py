@@ -110,4 +110,6 @@ def _render(source: Path, out: Path) -> None:
     command += [str(source), "--path-output", str(out), "--all", "-W", "-n", "--keep-going", "-q"]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=source)
     if done.returncode:
-        raise InputError(f"The pages could not be rendered:\n{done.stderr.partition('Traceback')[0] or done.stderr}")
+        raise InputError(
+            f"The pages could not be rendered:\n{done.stderr.partition('Traceback')[0] or done.stderr}"
+        )

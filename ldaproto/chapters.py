@@ -11,7 +11,7 @@ from ldaproto.checks import InputError
 from ldaproto.resources import ROOT
 
 KERNEL = {"name": "python3", "language": "python", "display_name": "Python 3"}
-INSTALL = '''\
+INSTALL = """\
 # On Colab, or wherever ldaproto is missing: give its git URL or its folder, and run this cell.
 LDAPROTO = "{source}"
 
@@ -21,7 +21,7 @@ import sys
 
 if importlib.util.find_spec("ldaproto") is None:
     source = LDAPROTO or input("The git URL (git+https://...) or the folder of ldaproto: ")
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", source], check=True)'''
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", source], check=True)"""
 
 
 def source_path(name: str) -> Path:
@@ -61,7 +61,9 @@ def execute(notebook: Any, name: str, parameters: Mapping[str, Any], folder: Pat
     defaults: dict[str, Any] = {}
     exec(next(c.source for c in notebook.cells if "parameters" in _tags(c)), None, defaults)
     if unknown := sorted(set(parameters) - set(defaults)):
-        raise InputError(f"The notebook {name} has no parameter {unknown[0]}. It has: {', '.join(defaults)}.")
+        raise InputError(
+            f"The notebook {name} has no parameter {unknown[0]}. It has: {', '.join(defaults)}."
+        )
     try:
         executed = papermill.execute_notebook(
             notebook, None, dict(parameters), kernel_name="python3", cwd=folder,
@@ -75,7 +77,9 @@ def execute(notebook: Any, name: str, parameters: Mapping[str, Any], folder: Pat
     for cell in executed.cells:
         if "parameters" in _tags(cell):  # one cell shows the values that were used
             values = defaults | dict(parameters)
-            cell.source = "\n".join(f"{k} = {pformat(v, sort_dicts=False)}" for k, v in values.items())
+            cell.source = "\n".join(
+                f"{k} = {pformat(v, sort_dicts=False)}" for k, v in values.items()
+            )
     return executed
 
 
@@ -97,7 +101,10 @@ def as_page(executed: Any, name: str, is_lesson: bool) -> Any:
         elif folded := tags & {"solution", "parameters", "plot"}:
             what = {"plot": "the code of the figure"}.get(tag := folded.pop(), f"the {tag}")
             prompts = {"code_prompt_show": f"Show {what}", "code_prompt_hide": f"Hide {what}"}
-            cell.metadata = {"tags": ["hide-input" if tag == "plot" else "hide-cell"], "mystnb": prompts}
+            cell.metadata = {
+                "tags": ["hide-input" if tag == "plot" else "hide-cell"],
+                "mystnb": prompts,
+            }
     if is_lesson and name != "front":
         links = (
             f"Download this chapter as a {{download}}`notebook <../downloads/{name}.ipynb>`, or "

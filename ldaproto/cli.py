@@ -20,7 +20,9 @@ FILE_OPTIONS = [
     option("--encoding", metavar="NAME", help="The file's encoding, if it is not recognized."),
 ]
 TEXT_OPTIONS = [
-    option("--language", default="auto", metavar="CODE", help="Whose stop list: en, de, ... or none."),
+    option(
+        "--language", default="auto", metavar="CODE", help="Whose stop list: en, de, ... or none."
+    ),
     option("--stop-words", type=PATH, help="A file of more words to remove."),
     option("--min-count", default=6, help="Remove words that occur less often."),
     option("--min-docs", default=1, help="Remove words that are in fewer documents."),

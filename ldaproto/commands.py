@@ -41,7 +41,9 @@ def _reading(given: Given) -> Given:
 
 def _prepare(given: Given) -> tuple[Corpus, Settings]:
     """Check all that can be checked at once, then read the corpus."""
-    settings = Settings.checked(*(given[key] for key in ("topics", "sweeps", "alpha", "beta", "seed")))
+    settings = Settings.checked(
+        *(given[key] for key in ("topics", "sweeps", "alpha", "beta", "seed"))
+    )
     whole("The number of runs", given["runs"], 3)
     if given["corpus"].resolve() in (given["out"].resolve(), *given["out"].resolve().parents):
         raise InputError("The results would be read as texts. Choose an --out outside the corpus.")
@@ -63,11 +65,15 @@ def _machine(given: Given) -> Iterator[Given]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError('A cluster needs one more library: pip install "dask[distributed]"') from None
+        raise InputError(
+            'A cluster needs one more library: pip install "dask[distributed]"'
+        ) from None
     try:
         client = Client(given["scheduler"], timeout=10)
     except (OSError, ValueError):
-        raise InputError(f"No dask scheduler answers at {given['scheduler']}. Check the address.") from None
+        raise InputError(
+            f"No dask scheduler answers at {given['scheduler']}. Check the address."
+        ) from None
     with client:
         yield {"client": client}
 
@@ -88,7 +94,13 @@ def _command_line(given: Given, corpus: Corpus) -> str:
 def _analyse(given: Given, corpus: Corpus, settings: Settings) -> None:
     with _machine(given) as machine:
         prototype, stability = analysis.analyse(
-            corpus, settings, given["runs"], given["out"], _command_line(given, corpus), _tell, **machine
+            corpus,
+            settings,
+            given["runs"],
+            given["out"],
+            _command_line(given, corpus),
+            _tell,
+            **machine,
         )
     click.echo(f"{prototype.model}\n\n{prototype}\n{stability}")
     click.echo(f"\nThe tables are in {given['out']}. Start with tables.xlsx and methods.md.")
@@ -110,8 +122,12 @@ def study(given: Given) -> None:
     with _machine(given) as machine:
         if "n_jobs" in machine:
             seconds = analysis.estimate_seconds(corpus, settings, n_runs, given["jobs"])
-            _tell(f"All sets take {analysis.in_words(seconds * n_sets)}. If you stop, the same command resumes.")
-        result = run_study(corpus, n_sets=n_sets, n_runs=n_runs, store=out / "study", **options, **machine)
+            _tell(
+                f"All sets take {analysis.in_words(seconds * n_sets)}. If you stop, the same command resumes."
+            )
+        result = run_study(
+            corpus, n_sets=n_sets, n_runs=n_runs, store=out / "study", **options, **machine
+        )
     index = pd.MultiIndex.from_product([result.sizes, range(n_sets)], names=["candidates", "set"])
     chosen = {"run": result.prototypes.ravel(), "mean_sclop": result.prototype_scores.ravel()}
     plain = pd.Series(result.run_scores.ravel(), name="mean_sclop").rename_axis("run").reset_index()
@@ -142,11 +158,15 @@ def apply(given: Given) -> None:
 def book(given: Given) -> None:
     """``ldaproto book``."""
     context = click.get_current_context()
-    typed = {name for name in given if context.get_parameter_source(name) != ParameterSource.DEFAULT}
+    typed = {
+        name for name in given if context.get_parameter_source(name) != ParameterSource.DEFAULT
+    }
     building.require_tools()
     if given["corpus"] is None:
         if stray := sorted(typed - {"profile", "out"}):
-            raise InputError(f"--{stray[0].replace('_', '-')} is for your own corpus. Add --corpus FILE.")
+            raise InputError(
+                f"--{stray[0].replace('_', '-')} is for your own corpus. Add --corpus FILE."
+            )
         out, plan = given["out"] or Path(), profiles.whole_book(given["profile"])
     else:
         out, plan = given["out"], _own_book(given, typed)
@@ -157,7 +177,9 @@ def _own_book(given: Given, typed: set[str]) -> building.Plan:
     if given["topics"] is None or given["out"] is None:
         raise InputError("With --corpus, give --topics and --out too: --topics 20 --out results")
     if "profile" in typed and given["profile"] == "quick":
-        given = {"runs": 8, "sweeps": 50} | {key: given[key] for key in given if key in typed or key not in {"runs", "sweeps"}}
+        given = {"runs": 8, "sweeps": 50} | {
+            key: given[key] for key in given if key in typed or key not in {"runs", "sweeps"}
+        }
     sizes = (given["compare_topics"] or "").replace(",", " ").split()
     candidates = [Settings.checked(int(k) if k.isdecimal() else k).n_topics for k in sizes]
     corpus, settings = _prepare(given)
@@ -167,14 +189,18 @@ def _own_book(given: Given, typed: set[str]) -> building.Plan:
     if candidates and len(corpus) < 10:
         raise InputError("--compare-topics holds out a tenth of the documents. Give at least ten.")
     _analyse(given, corpus, settings)
-    _tell("Writing the pages takes a minute or two" + ", and each K to compare a tenth of the fit." * bool(candidates))
+    _tell(
+        "Writing the pages takes a minute or two"
+        + ", and each K to compare a tenth of the fit." * bool(candidates)
+    )
     parameters = {
         "corpus_file": str(given["corpus"].resolve()),
         "reading": _reading(given),
         "n_topics": settings.n_topics,
         "n_runs": given["runs"],
         "n_sweeps": settings.n_sweeps,
-        "options": {key: given[key] for key in ("seed", "alpha", "beta")} | {"n_jobs": given["jobs"]},
+        "options": {key: given[key] for key in ("seed", "alpha", "beta")}
+        | {"n_jobs": given["jobs"]},
         "results": str(given["out"].resolve()),
     }
     watched = [given["corpus"], *([given["stop_words"]] if given["stop_words"] else [])]

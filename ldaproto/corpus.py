@@ -116,11 +116,15 @@ class Corpus:
                 "The counts must be whole numbers. LDA models how often words occur, so give raw "
                 "counts, not tf-idf or shares."
             )
+        if not counts.nnz:
+            raise InputError("The corpus is empty: every count is 0. Check the matrix.")
         whole("The number of tokens", int(counts.data.sum(dtype=float)), 1, MAX_TOKENS)
         if vocabulary is None and isinstance(matrix, pd.DataFrame):
             vocabulary = matrix.columns
         words = inputs.as_vocabulary(vocabulary, counts.shape[1])
-        return cls(counts.astype(np.int32), words, inputs.document_table(counts.shape[0], ids, metadata))
+        return cls(
+            counts.astype(np.int32), words, inputs.document_table(counts.shape[0], ids, metadata)
+        )
 
     def __len__(self) -> int:
         return int(self.counts.shape[0])

@@ -27,7 +27,11 @@ def tally(documents: Iterable[Iterable[str]]) -> tuple[csr_array, list[str]]:
         ends.append(len(columns))
     if not all(isinstance(piece, str) for piece in column):
         raise InputError("Every token must be a string. For counts, use Corpus.from_counts.")
-    parts = np.asarray(counts), np.asarray(columns), np.asarray(ends, np.min_scalar_type(-ends[-1] - 1))
+    parts = (
+        np.asarray(counts),
+        np.asarray(columns),
+        np.asarray(ends, np.min_scalar_type(-ends[-1] - 1)),
+    )
     return csr_array(parts, shape=(len(ends) - 1, len(column))), list(column)
 
 

@@ -39,7 +39,10 @@ def boilerplate(corpus: Corpus, n: int = 10) -> pd.DataFrame:
     """Lines and sentences of 20 characters or more that recur in 1% of the documents, and in 5."""
     texts = corpus.texts or []
     found = Counter(
-        line for text in texts for line in sorted({*map(str.strip, _BREAK.split(text))}) if len(line) >= 20
+        line
+        for text in texts
+        for line in sorted({*map(str.strip, _BREAK.split(text))})
+        if len(line) >= 20
     )
     rows = [(line[:200], k) for line, k in found.most_common(n) if k >= max(5, len(texts) / 100)]
     return pd.DataFrame(rows, columns=["line", "documents"])

@@ -109,7 +109,9 @@ def read_mallet(path: PathLike) -> TopicModel:
     if not is_state:
         return model
     alpha, beta = (float(np.mean(priors.get(name, 0))) for name in ("#alpha", "#beta"))
-    return replace(model, doc_topics=matrix(docs, (max(docs)[0] + 1, n_topics)), alpha=alpha, beta=beta)
+    return replace(
+        model, doc_topics=matrix(docs, (max(docs)[0] + 1, n_topics)), alpha=alpha, beta=beta
+    )
 
 
 def to_pyldavis(model: TopicModel, **options: Any) -> Any:

@@ -139,7 +139,9 @@ def _filled(rows: Iterable[tuple[int, list[str]]]) -> Rows:
 def _parse(content: str, separator: str, **options: Any) -> Rows:
     csv.field_size_limit(2**31 - 1)
     spaces = separator != "\t"
-    reader = csv.reader(io.StringIO(content), delimiter=separator, skipinitialspace=spaces, **options)
+    reader = csv.reader(
+        io.StringIO(content), delimiter=separator, skipinitialspace=spaces, **options
+    )
     rows, line = [], 1
     try:
         for cells in reader:
@@ -155,14 +157,15 @@ def _fit(content: str, separator: str) -> float:
     rows = [cells for _, cells in _parse(content[:1_000_000], separator)[:200]]
     widths = Counter(map(len, rows))
     headers = [cells for cells in rows[:20] if len(cells) > 1 and _is_header(cells)]
-    return max((widths[len(cells)] / len(rows) for cells in headers), default=0)
+    fits = [(widths[len(cells)] / len(rows), cells is rows[0]) for cells in headers]
+    return max((fit for fit, is_first in fits if is_first or fit > 0.5), default=0)
 
 
 def _is_header(cells: list[str]) -> bool:
     """Names are short, and are not sentences."""
-    return all(len(cell.split()) <= 3 or not cell.rstrip().endswith((".", "!", "。")) for cell in cells) and (
-        sum(len(cell.split()) <= 6 for cell in cells) > len(cells) / 2
-    )
+    return all(
+        len(cell.split()) <= 3 or not cell.rstrip().endswith((".", "!", "。")) for cell in cells
+    ) and (sum(len(cell.split()) <= 6 for cell in cells) > len(cells) / 2)
 
 
 def _is_tabular(content: str) -> bool:
@@ -170,7 +173,7 @@ def _is_tabular(content: str) -> bool:
     first = content.lstrip().partition("\n")[0].lower()
     names = {cell.strip('" ') for separator in ";," for cell in first.split(separator)[:50]}
     has_header = "text" in names and len(first) < 200
-    return first.startswith("sep=") or has_header or _fit(content, "\t") > 0.5
+    return first.startswith("sep=") or has_header or _fit(content, "\t") > 0.6
 
 
 def _delimited_rows(content: str, name: str) -> Rows:
@@ -186,7 +189,7 @@ def _delimited_rows(content: str, name: str) -> Rows:
     try:
         return _parse(content, separator, strict=True)
     except csv.Error as error:
-        if separator in "\t\x1f":  # such files are often written with no quoting at all
+        if separator == "\t":  # such files are often written with no quoting at all
             return _parse(content, separator, quoting=csv.QUOTE_NONE)
         raise InputError(
             f"The row on line {error} of {name} has a quotation mark that is not closed or not "
@@ -194,18 +197,29 @@ def _delimited_rows(content: str, name: str) -> Rows:
         ) from None
 
 
+def _header_row(rows: Rows, wanted: str | None) -> int:
+    """The position of the header, which may have titles above it."""
+    keys = {"id", "text", (wanted or "").strip().casefold()} - {""}
+    names = [{cell.strip().casefold() for cell in cells} for _, cells in rows]
+    is_names = [not any(len(n.split()) > 4 or n.isdigit() for n in each) for each in names]
+    for i, each in enumerate(names[:20]):
+        if is_names[i] and keys & each:
+            return i
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
+    usual = Counter(filled[1:]).most_common(1)[0][0]
+    for i, (line, cells) in enumerate(rows[:-1]):
+        # A title fills few cells, or stands apart. A header may be blank above row numbers.
+        is_wide = filled[i] + (not cells[0]) >= min(usual, usual // 2 + 2)
+        if is_wide and not (rows[i + 1][0] > line + 1 and is_names[i + 1]):
+            return i
+    return 0
+
+
 def _table(rows: Rows, name: str, wanted: str | None) -> pd.DataFrame:
     """Find the header under any title, and put the rows below it in a table."""
     if len(rows) < 2:
         raise InputError(f"{name} holds no documents. It needs a header and a row for each text.")
-    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows[:200]]
-    usual = Counter(filled[1:]).most_common(1)[0][0]
-    keys = {(wanted or "text").strip().casefold()}
-    named = (i for i, (_, cells) in enumerate(rows[:20]) if keys & {c.strip().casefold() for c in cells})
-    # A title fills few cells. A header may leave its first empty, above row numbers.
-    wide = (i for i, n in enumerate(filled) if n + (not rows[i][1][0]) >= min(usual, usual // 2 + 2))
-    top = next(named, None)
-    top = next(wide, 0) if top is None else top
+    top = _header_row(rows[:200], wanted)
     header = [cell.strip() for cell in rows[top][1]]
     if not _is_header(header):
         raise InputError(

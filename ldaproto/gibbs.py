@@ -23,7 +23,17 @@ from numpy.typing import NDArray
 
 from ldaproto.jit import compiled, inlined
 from ldaproto.simd import (
-    bits, cast, full, load, lowest_bit, pick, prefetch, split, store, tile, where,
+    bits,
+    cast,
+    full,
+    load,
+    lowest_bit,
+    pick,
+    prefetch,
+    split,
+    store,
+    tile,
+    where,
 )  # fmt: skip
 
 SAMPLER_VERSION = 1

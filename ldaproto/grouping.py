@@ -20,7 +20,9 @@ def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
     if not isinstance(by, str):
         values = pd.Series(list(by))
         if corpus is not None and len(values) != len(corpus):
-            raise InputError(f"Give a group for each of the {len(corpus):,} documents that were kept.")
+            raise InputError(
+                f"Give a group for each of the {len(corpus):,} documents that were kept."
+            )
     elif corpus is None or (column := find_column(corpus.documents, by)) is None:
         columns = [] if corpus is None else corpus.documents.columns
         raise InputError(f'There is no column "{by}". The columns are: {listing(columns, 30)}.')

@@ -41,7 +41,9 @@ def thread_count(n_jobs: int) -> int:
         raise InputError(f"{error} Or give -1, for all cores.") from None
 
 
-def in_parallel(function: Callable[[Any], Any], items: Iterable[Any], n_jobs: int = -1) -> list[Any]:
+def in_parallel(
+    function: Callable[[Any], Any], items: Iterable[Any], n_jobs: int = -1
+) -> list[Any]:
     """``map`` on threads. An interrupt or an error cancels what has not begun."""
     with ThreadPoolExecutor(thread_count(n_jobs)) as pool:
         return list(pool.map(function, items))

@@ -108,7 +108,9 @@ def _add_rows(
     for row in range(len(result)):
         total = full(table[0, 0], _STRIP)
         for at in range(np.uint64(ends[row]), np.uint64(ends[row + 1])):
-            total = total + load(table, slot[np.uint64(words[at])] * len(_STRIP), _STRIP) * values[at]
+            total = (
+                total + load(table, slot[np.uint64(words[at])] * len(_STRIP), _STRIP) * values[at]
+            )
         store(result, row * result.shape[1] + first, total)
 
 

@@ -38,7 +38,8 @@ def _preprocessing(corpus: Corpus) -> str:
     removed = {
         "duplicate documents": not rules.keep_duplicates,
         "numbers, punctuation and web addresses": not rules.own_tokens,
-        f"the words of the {LANGUAGES.get(rules.language)} Snowball stop list": rules.language != "none",
+        f"the words of the {LANGUAGES.get(rules.language)} Snowball stop list": rules.language
+        != "none",
         f"{len(_own_stop_words(corpus))} further stop words": bool(_own_stop_words(corpus)),
         f"words of fewer than {rules.min_letters} letters": rules.min_letters > 1,
         f"words that occur fewer than {rules.min_count} times": rules.min_count > 1,

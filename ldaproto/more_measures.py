@@ -56,7 +56,9 @@ class AverageJaccard(Measure):
     def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
         """The mean over the depths."""
         depths = range(1, self.depth + 1)
-        return np.asarray(sum(Jaccard().compare(_top(a, d), _top(b, d)) for d in depths)) / self.depth
+        return (
+            np.asarray(sum(Jaccard().compare(_top(a, d), _top(b, d)) for d in depths)) / self.depth
+        )
 
 
 @dataclass(frozen=True)

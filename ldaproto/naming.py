@@ -24,7 +24,9 @@ def named_rows(folder: Path) -> pd.DataFrame:
     table = table.reindex(columns=columns, fill_value="").map(str.strip)
     table["model"] = table["model"].str.lower().replace("", "prototype")
     table = table[table["name"] != ""]
-    is_valid = table["topic"].str.fullmatch(r"[0-9]+") & table["model"].isin(["prototype", "consensus"])
+    is_valid = table["topic"].str.fullmatch(r"[0-9]+") & table["model"].isin(
+        ["prototype", "consensus"]
+    )
     if not is_valid.all():
         raise InputError(
             f'In {path}, the name "{table["name"][~is_valid].iloc[0]}" needs a topic\'s number, '

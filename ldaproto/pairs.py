@@ -50,7 +50,9 @@ def score_pairs(
             skip = max(0, run + 1 - start)
             across = compare(measure, features[run], block[sizes[:skip].sum() :] if skip else block)
             later = inside[(sizes[:skip] ** 2).sum() :], sizes[skip:]
-            scores = _match(np.asfortranarray(within[run]), np.asfortranarray(across), *later, method)
+            scores = _match(
+                np.asfortranarray(within[run]), np.asfortranarray(across), *later, method
+            )
             result[:, run, start + skip : end] = result[:, start + skip : end, run] = scores
 
         in_parallel(score_run, range(end - 1), n_jobs)

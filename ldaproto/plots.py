@@ -21,7 +21,9 @@ from ldaproto.style import COLOURS, GREY, styled
 MAX_LEAVES = 1200
 
 
-def topic_labels(model: TopicModel, names: Mapping[int, str] | None = None, n: int = 3) -> list[str]:
+def topic_labels(
+    model: TopicModel, names: Mapping[int, str] | None = None, n: int = 3
+) -> list[str]:
     """Each topic's number, with its name or else its top words."""
     names = names or {}
     return [f"{k} {names.get(k) or ' '.join(top)}"[:40] for k, top in enumerate(model.top_words(n))]
@@ -42,7 +44,9 @@ def tree_layout(tree: Any) -> tuple[list[int], Any]:
     return order, points
 
 
-def draw_tree(ax: Any, tree: Any, labels: Sequence[str], groups: Any, colours: Sequence[str]) -> None:
+def draw_tree(
+    ax: Any, tree: Any, labels: Sequence[str], groups: Any, colours: Sequence[str]
+) -> None:
     """A tree with its leaves at the right. A branch within one group has its leaves' colour."""
     order, points = tree_layout(tree)
     group, colour, lines, line_colours = list(groups), list(colours), [], []
@@ -82,7 +86,9 @@ def dendrograms(clustering: Clustering, run_names: Sequence[str] | None = None) 
     with styled(labels):
         height = 1.2 + 0.15 * n
         figure = plt.figure(figsize=(8.2, height), layout="none")
-        left, right = (figure.add_axes((x, 0.55 / height, 0.2, 1 - 1.2 / height)) for x in (0.02, 0.48))
+        left, right = (
+            figure.add_axes((x, 0.55 / height, 0.2, 1 - 1.2 / height)) for x in (0.02, 0.48)
+        )
         draw_tree(left, clustering.tree, labels, clustering.run_of, by_run)
         draw_tree(right, clustering.tree, numbered, clustering.labels, by_cluster)
         for ax, title in ((left, "coloured by run"), (right, "coloured by cluster")):
@@ -100,7 +106,11 @@ def ecdfs(study: Study) -> Figure:
             label = None if i else f"plain runs ({study.n_sets} sets)"
             ax.ecdf(scores, color=GREY, alpha=opacity, linewidth=0.7, label=label)
         for i, (size, scores) in enumerate(zip(study.sizes, study.prototype_scores, strict=True)):
-            look = ("black", "-") if size == study.n_runs else (COLOURS[(5, 3, 2, 1, 0)[i % 5]], ["-", "--"][i % 2])
+            look = (
+                ("black", "-")
+                if size == study.n_runs
+                else (COLOURS[(5, 3, 2, 1, 0)[i % 5]], ["-", "--"][i % 2])
+            )
             ax.ecdf(scores, color=look[0], linestyle=look[1], label=f"prototypes of {size}")
         ax.set(xlabel="mean S-CLOP", ylabel="share with at most this score")
         figure.legend(loc="outside lower center", ncols=3, columnspacing=1, fontsize=9.5)
@@ -125,7 +135,12 @@ def ranked_runs(prototype: Prototype) -> Figure:
     with styled():
         figure, ax = plt.subplots()
         ax.plot(table["mean_sclop"], ".", color=COLOURS[0])
-        ax.plot(table["mean_sclop"][:1], "D", color=COLOURS[1], label=f"prototype: run {table['run'].iloc[0]}")
+        ax.plot(
+            table["mean_sclop"][:1],
+            "D",
+            color=COLOURS[1],
+            label=f"prototype: run {table['run'].iloc[0]}",
+        )
         ax.axhline(prototype.scores.mean(), color=GREY, linestyle="--", label="mean of all pairs")
         ax.set(xlabel="rank", ylabel="mean S-CLOP with the other runs")
         ax.legend()
@@ -152,8 +167,17 @@ def shares_by(shares: pd.DataFrame, topics: Sequence[int], labels: Sequence[str]
         y = np.arange(len(groups))
         for ax, topic in zip(axes.flat, topics, strict=True):
             rows = 100 * shares.loc[topic]
-            ax.hlines(y - 0.15, rows.documents_low, rows.documents_high, COLOURS[0], lw=3.5, label="over documents")
-            ax.hlines(y + 0.15, rows.runs_low, rows.runs_high, COLOURS[1], lw=1.5, label="over runs")
+            ax.hlines(
+                y - 0.15,
+                rows.documents_low,
+                rows.documents_high,
+                COLOURS[0],
+                lw=3.5,
+                label="over documents",
+            )
+            ax.hlines(
+                y + 0.15, rows.runs_low, rows.runs_high, COLOURS[1], lw=1.5, label="over runs"
+            )
             ax.plot(rows.share, y, "k|", markersize=11, label="share")
             ax.set_yticks(y, groups, size=10)
             ax.set(title=labels[topic], ylim=(len(y) - 0.4, -0.6), xlim=(0, None))
@@ -166,11 +190,18 @@ def n_topics_curves(table: pd.DataFrame) -> Figure:
     """The result of ``compare_n_topics``: stability beside its baseline, coherence and fit."""
     with styled():
         figure, axes = plt.subplots(2, 2, figsize=(6, 5), sharex=True)
-        for ax, name, title in zip(axes[0], ("sclop", "matched"), ("S-CLOP", "matched topics' similarity"), strict=True):
+        for ax, name, title in zip(
+            axes[0], ("sclop", "matched"), ("S-CLOP", "matched topics' similarity"), strict=True
+        ):
             ax.plot(table[name], "o-", label="corpus")
             ax.plot(table[f"shuffled_{name}"], "s--", color=GREY, label="shuffled corpus")
             ax.set(title=title, ylim=(0, 1.05))
-        for ax, name, title in zip(axes[1], ("coherence", "held_out"), ("coherence (NPMI)", "held-out log-likelihood"), strict=True):
+        for ax, name, title in zip(
+            axes[1],
+            ("coherence", "held_out"),
+            ("coherence (NPMI)", "held-out log-likelihood"),
+            strict=True,
+        ):
             ax.errorbar(table.index, table[name], table[f"{name}_sd"], fmt="o-")
             ax.set(title=title, xlabel="number of topics")
         figure.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=2)

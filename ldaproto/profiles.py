@@ -48,7 +48,13 @@ def own_book(
         chapters["choosing_k"] = shared | {"candidates": candidates}
         del chapters["choosing_k"]["n_topics"]
     config = _yaml(ROOT / "_config.yml") | {"title": "Topic analysis"}
-    toc = {"format": "jb-book", "root": "book/report", "chapters": [{"file": f"notebooks/{name}"} for name in chapters]}
+    toc = {
+        "format": "jb-book",
+        "root": "book/report",
+        "chapters": [{"file": f"notebooks/{name}"} for name in chapters],
+    }
     pages = _pages("book/report.md", "book/_static/*.css")
     pages |= {"_config.yml": yaml.dump(config).encode(), "_toc.yml": yaml.dump(toc).encode()}
-    return Plan(chapters, pages, is_lesson=False, watched=[*watched, Path(shared["results"], NAMES_FILE)])
+    return Plan(
+        chapters, pages, is_lesson=False, watched=[*watched, Path(shared["results"], NAMES_FILE)]
+    )

@@ -122,7 +122,9 @@ def _text_columns(table: pd.DataFrame) -> list[str]:
 
 def _evident_text(table: pd.DataFrame, name: str) -> str:
     candidates, named = _text_columns(table), find_column(table, "text")
-    if named and (named in candidates or not candidates or set(table.columns) <= {"id", "folder", "text"}):
+    if named and (
+        named in candidates or not candidates or set(table.columns) <= {"id", "folder", "text"}
+    ):
         return named
     if len(candidates) == 1 and not named:
         return candidates[0]

@@ -118,7 +118,11 @@ def run_study(
     smaller = {size for size in sizes if whole("A subsample's size", size, 3) < n_runs}
     sizes = [*sorted(map(int, smaller)), n_runs]
     layout_of(corpus)
-    if runs and (runs.settings != settings or not runs.corpus or runs.corpus.fingerprint != corpus.fingerprint):
+    if runs and (
+        runs.settings != settings
+        or not runs.corpus
+        or runs.corpus.fingerprint != corpus.fingerprint
+    ):
         raise InputError("The given runs have another corpus or other settings than the study.")
     about = identity(corpus, settings) | {"sizes": sizes, "measure": repr(measure)}
 
@@ -206,4 +210,6 @@ def open_study(folder: files.PathLike, n_sets: int | None = None) -> Study:
         pairwise[number, rows, columns] = pairwise[number, columns, rows] = stored["pairwise"]
         between[:, number, :number] = between[:, :number, number] = stored["between"]
         prototypes[:, number] = stored["prototypes"]
-    return Study(stored_settings(manifest), manifest["corpus"], sizes, pairwise, prototypes, between)
+    return Study(
+        stored_settings(manifest), manifest["corpus"], sizes, pairwise, prototypes, between
+    )

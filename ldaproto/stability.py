@@ -76,7 +76,10 @@ def prepared(runs: Runs, measure: Measure) -> list[csr_array]:
 def compare(measure: Measure, a: csr_array, b: csr_array) -> NDArray[np.float64]:
     """The measure's similarities, if they are what clustering needs."""
     values = np.asarray(measure.compare(a, b), float)
-    if values.shape != (a.shape[0], b.shape[0]) or not -1e-6 < values.min() <= values.max() < 1.000001:
+    if (
+        values.shape != (a.shape[0], b.shape[0])
+        or not -1e-6 < values.min() <= values.max() < 1.000001
+    ):
         raise InputError(f"{measure!r} must give a similarity from 0 to 1 for each pair of topics.")
     return values
 

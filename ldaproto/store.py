@@ -21,21 +21,29 @@ LONGEST_METADATA = 300
 
 def short_columns(documents: pd.DataFrame) -> pd.DataFrame:
     """The document table without any column that is itself running text."""
-    lengths = {name: column.dropna().astype(str).str.len().mean() for name, column in documents.items()}
+    lengths = {
+        name: column.dropna().astype(str).str.len().mean() for name, column in documents.items()
+    }
     long = [name for name, mean in lengths.items() if name != "id" and mean > LONGEST_METADATA]
     return documents.drop(columns=long)
 
 
 def _to_columns(table: pd.DataFrame) -> dict[Any, Any]:
     return {
-        name: {"dtype": str(column.dtype), "values": column.astype(object).where(column.notna(), None).tolist()}
+        name: {
+            "dtype": str(column.dtype),
+            "values": column.astype(object).where(column.notna(), None).tolist(),
+        }
         for name, column in table.items()
     }
 
 
 def _from_columns(columns: dict[str, Any]) -> pd.DataFrame:
     return pd.DataFrame(
-        {name: pd.Series(c["values"], dtype=object).astype(c["dtype"]) for name, c in columns.items()}
+        {
+            name: pd.Series(c["values"], dtype=object).astype(c["dtype"])
+            for name, c in columns.items()
+        }
     )
 
 

@@ -35,7 +35,9 @@ def fonts_for(labels: Iterable[str]) -> list[str]:
     """matplotlib's own font, then installed fonts for the characters that it lacks."""
     missing = {ord(c) for label in labels for c in label if not c.isascii()}
     fonts = ["DejaVu Sans"]
-    regular = [f for f in font_manager.fontManager.ttflist if f.style == "normal" and f.weight == 400]
+    regular = [
+        f for f in font_manager.fontManager.ttflist if f.style == "normal" and f.weight == 400
+    ]
     for entry in sorted(regular, key=lambda f: (f.name != fonts[0], "Sans" not in f.name, f.name)):
         if not missing:
             break

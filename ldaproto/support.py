@@ -62,8 +62,13 @@ class Evidence:
         ``by`` is a column of the corpus, or a label for each document. Dates go by month.
         """
         labels = group_labels(self.model.corpus, by)
-        means = (pd.DataFrame(self.aligned_theta(r)).groupby(labels).mean() for r in range(len(self.runs)))
-        return pd.concat(means, keys=self.runs.ids, names=["run", "group"]).rename_axis(columns="topic")
+        means = (
+            pd.DataFrame(self.aligned_theta(r)).groupby(labels).mean()
+            for r in range(len(self.runs))
+        )
+        return pd.concat(means, keys=self.runs.ids, names=["run", "group"]).rename_axis(
+            columns="topic"
+        )
 
     def shares_by(self, by: Any) -> pd.DataFrame:
         """The model's mean share of each topic in each group, with two separate 95% intervals.
@@ -72,7 +77,11 @@ class Evidence:
         documents. ``runs_low`` to ``runs_high`` holds the middle 95% of the runs' own means.
         """
         grouped = pd.DataFrame(self.model.theta).groupby(group_labels(self.model.corpus, by))
-        mean, margin, runs = grouped.mean(), 1.96 * grouped.sem(), self.run_shares(by).groupby("group")
+        mean, margin, runs = (
+            grouped.mean(),
+            1.96 * grouped.sem(),
+            self.run_shares(by).groupby("group"),
+        )
         columns = {
             "share": mean,
             "documents_low": (mean - margin).clip(lower=0),
@@ -142,7 +151,9 @@ def evidence(model: TopicModel, runs: Runs) -> Evidence:
 def _typical(splits: list[list[str]]) -> str:
     """The split whose words are the most common among all of them."""
     seen = Counter(word for parts in splits for word in " ".join(parts).split())
-    best = max(splits, key=lambda parts: sum(seen[w] for w in {*" ".join(parts).split()}), default=[])
+    best = max(
+        splits, key=lambda parts: sum(seen[w] for w in {*" ".join(parts).split()}), default=[]
+    )
     return " | ".join(best)
 
 

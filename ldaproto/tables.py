@@ -51,7 +51,9 @@ def intrusion_task(model: TopicModel, seed: int = 1) -> tuple[pd.DataFrame, pd.D
             sheet.append([len(sheet) + 1, *words, ""])
             key.append([len(key) + 1, k, model.vocabulary[intruder]])
     columns = ["item", *(f"word_{i}" for i in range(1, 7)), "word_that_does_not_belong"]
-    return pd.DataFrame(sheet, columns=columns), pd.DataFrame(key, columns=["item", "topic", "intruder"])
+    return pd.DataFrame(sheet, columns=columns), pd.DataFrame(
+        key, columns=["item", "topic", "intruder"]
+    )
 
 
 def _as_text(value: Any) -> Any:
@@ -78,7 +80,9 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
     def cell(value: Any) -> Any:
         if isinstance(value, int | float):
             return None if pd.isna(value) else value
-        text = WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("", "" if pd.isna(value) is True else str(value)))
+        text = WriteOnlyCell(
+            page, ILLEGAL_CHARACTERS_RE.sub("", "" if pd.isna(value) is True else str(value))
+        )
         text.data_type = "s"
         return text
 

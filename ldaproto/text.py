@@ -25,23 +25,23 @@ UNSEGMENTED = regex.compile(_NO_SPACES)
 _WORD = regex.compile(
     rf"(?<![\d{_LETTER}\p{{M}}]){_LETTERS}(?:['\u200c\u200d]{_LETTERS})*", regex.V1
 )
-_INITIALS = regex.compile(r"(?<![\w.])(?:\p{Ll}\.)+\p{Ll}(?!\w)")
+_INITIALS = regex.compile(r"(?<![\w.])(?:\p{LC}\.)+\p{LC}(?!\w)")
 _ADDRESS = regex.compile(
     r"(?:https?://|ftp://|\bwww\.)\S*"
     r"|(?<![\w.-])(?:[\w-]++\.)++[a-z]{2,3}/\S*"
-    r"|(?<![\w.+-])[\w.+-]++@[\w-]++\.\S+"
+    r"|(?<![\w.+-])[\w.+-]++@[\w-]++\.\S+",
+    regex.IGNORECASE,
 )
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Z}\p{C}]*")
-_ELISION = regex.compile(r"^(?:\w{1,2}|\w{1,5}ll|\w{2,4}qu)'")
+_ELISION = regex.compile(r"^(?:\w{1,2}|\w{1,5}ll|\w{2,4}qu)'", regex.IGNORECASE)
 _TYPOGRAPHY = str.maketrans(
     {"\u2019": "'", "\u02bc": "'", "\u00b4": "'", "\u2122": " ", "\u00ad": "", "\ufeff": ""}
 )
 
 
 def normalize(text: str) -> str:
-    """One spelling for text that looks the same: composed letters, lower case, plain quotes."""
-    text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
-    return text.replace("İ", "i").lower()
+    """One spelling for text that looks the same: composed letters and plain apostrophes."""
+    return unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).replace("İ", "I")
 
 
 def stop_list(language: str) -> frozenset[str]:
@@ -70,7 +70,7 @@ def likeliest_language(frequency: Mapping[str, int]) -> str:
     covered = {code: sum(frequency.get(w, 0) for w in stop_list(code)) for code in LANGUAGES}
     best = max(covered, key=covered.__getitem__)
     is_clear = covered[best] > max(1.5 * covered["en"], 0.12 * sum(frequency.values()))
-    return best if is_clear else "en"
+    return best if is_clear and len(stop_list(best) & frequency.keys()) > 2 else "en"
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,9 @@ class Preprocessing:
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {
             "language": language_code(self.language),
-            "stop_words": tuple(sorted({normalize(word).strip() for word in self.stop_words})),
+            "stop_words": tuple(
+                sorted({normalize(word).strip().lower() for word in self.stop_words})
+            ),
             "max_share": number("max_share", self.max_share, 1e-9, 1),
         }
         for name in ("min_count", "min_docs", "min_length", "min_letters"):
@@ -108,24 +110,27 @@ class Preprocessing:
 
     def words(self, piece: str) -> list[str]:
         """The words to count in a piece of text, or in one of the user's own tokens."""
-        found: Iterable[str]
         if self.own_tokens:
             found = [] if _PUNCTUATION.fullmatch(piece) else [unicodedata.normalize("NFC", piece)]
         elif piece.isascii() and piece.isalpha():
-            found = [piece.lower()]
+            found = [piece]
         else:
             plain = _ADDRESS.sub(" ", normalize(piece))
             plain = _INITIALS.sub(lambda match: match[0].replace(".", ""), plain)
-            found = [self._bare(word) for word in _WORD.findall(plain) if word not in self._stops]
-        if self.lemmas:
-            found = [self._lemma(word) for word in found if word.lower() not in self._stops]
-        return [w for w in found if len(w) >= self.min_letters and w.lower() not in self._stops]
+            found = [self._bare(word) for word in self._without_stops(_WORD.findall(plain))]
+        if self.lemmas:  # before lower case, which would turn German nouns into verbs
+            found = [self._lemma(word) for word in self._without_stops(found)]
+        found = [word for word in self._without_stops(found) if len(word) >= self.min_letters]
+        return found if self.own_tokens else [word.lower() for word in found]
+
+    def _without_stops(self, words: Iterable[str]) -> list[str]:
+        return [word for word in words if word.lower() not in self._stops]
 
     def _bare(self, word: str) -> str:
         """A word without its English possessive, or its French or Italian elided article."""
         if self.language in {"fr", "it"}:
             return str(_ELISION.sub("", word))
-        return word.removesuffix("'s") if self.language == "en" else word
+        return word[:-2] if self.language == "en" and word.endswith(("'s", "'S")) else word
 
     @cached_property
     def _stops(self) -> frozenset[str]:
@@ -140,4 +145,4 @@ class Preprocessing:
         if self.language == "none":
             raise InputError("Lemmas need a language. Name it, or leave the lemmas out.")
         code = "nb" if self.language == "no" else self.language
-        return lambda word: lemmatize(word, lang=code).lower()
+        return lambda word: lemmatize(word, lang=code)

@@ -39,11 +39,15 @@ def triangles(draws: dict[str, Any], topics: Sequence[str]) -> Figure:
     """For each title, a triangle with a point for each row of three topic shares."""
     corners = np.array([[0, 0], [1, 0], [0.5, 0.866]])
     with styled():
-        figure, axes = plt.subplots(1, len(draws), figsize=(max(3, 2.1 * len(draws)), 2.4), squeeze=False)
+        figure, axes = plt.subplots(
+            1, len(draws), figsize=(max(3, 2.1 * len(draws)), 2.4), squeeze=False
+        )
         for ax, (title, shares) in zip(axes.flat, draws.items(), strict=True):
             ax.fill(*corners.T, fill=False, color="grey")
             ax.plot(*(shares @ corners).T, ".", markersize=3.5, alpha=0.5)
-            for (x, y), topic in zip([(0.12, -0.13), (0.88, -0.13), (0.5, 0.92)], topics, strict=True):
+            for (x, y), topic in zip(
+                [(0.12, -0.13), (0.88, -0.13), (0.5, 0.92)], topics, strict=True
+            ):
                 ax.text(x, y, topic, ha="center", size=10)
             ax.set(title=title, aspect=1, ylim=(-0.16, 1.05))
             ax.axis("off")
@@ -97,15 +101,23 @@ def pruning_steps(clustering: Clustering, labels: Sequence[str]) -> Any:
             text = "This merge is at distance 1, so it may not be a cluster."
         text += f" Its two branches cost {best[left]:.2f} + {best[right]:.2f}."
         if whole[node] == best[node]:
-            kept = [inner for inner in range(n, node + 1) if inner in kept or {*leaves[inner]} <= {*leaves[node]}]
+            kept = [
+                inner
+                for inner in range(n, node + 1)
+                if inner in kept or {*leaves[inner]} <= {*leaves[node]}
+            ]
         verdict = "One cluster is best" if whole[node] == best[node] else "Cutting is better"
-        steps.append({"node": node, "kept": kept, "text": f"{text} {verdict}: U* = {best[node]:.2f}."})
+        steps.append(
+            {"node": node, "kept": kept, "text": f"{text} {verdict}: U* = {best[node]:.2f}."}
+        )
     end = (
         f"Algorithm 2 keeps each thick branch, and each leaf outside them: {clustering.n_clusters} "
         f"clusters, with U* = {clustering.disparity:.2f} and S-CLOP = {clustering.score:.2f}."
     )
     steps.append({"node": None, "kept": kept, "text": end})
-    caption = "The pruned tree, coloured by cluster. With JavaScript, you can prune it step by step."
+    caption = (
+        "The pruned tree, coloured by cluster. With JavaScript, you can prune it step by step."
+    )
     fallback = figure_html(tree_figure(clustering, labels, clustering.labels), caption, end)
     data = {"tree": tree[:, :2].astype(int).tolist(), "points": tree_layout(tree)[1].tolist()}
     return _widget("pruning", data | {"labels": list(labels), "steps": steps}, fallback)

@@ -111,7 +111,11 @@ table(spare[0].summary(5).assign(support=lp.evidence(spare[0], spare).topics["su
 
 # %% tags=["solution"]
 scarce, _, _ = lp.datasets.planted(n_topics=6, n_documents=40, length=15, n_words=300)
-table(lp.compare_n_topics(scarce, [2, 4, 6, 8], **settings)[["matched", "shuffled_matched", "held_out"]])
+table(
+    lp.compare_n_topics(scarce, [2, 4, 6, 8], **settings)[
+        ["matched", "shuffled_matched", "held_out"]
+    ]
+)
 
 # %% [markdown] tags=["lesson"]
 # **3.** Which of six topics of the real corpus is the least coherent? Would you have guessed?

@@ -14,7 +14,9 @@ from ldaproto.cli import main
 from ldaproto.notebook import say
 
 for name, command in main.commands.items():
-    context = click.Context(command, None, f"ldaproto {name}", terminal_width=width, show_default=True)
+    context = click.Context(
+        command, None, f"ldaproto {name}", terminal_width=width, show_default=True
+    )
     say(f"## ldaproto {name}\n\n```text\n{command.get_help(context)}\n```")
 
 # %% [markdown]

@@ -33,11 +33,20 @@ if corpus_file:
     runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
     sets = min(5, n_runs // 3)
     study = lp.run_study(
-        corpus, n_topics, sets, n_runs // sets, n_sweeps=n_sweeps, sizes=(5, 10), runs=runs, **options
+        corpus,
+        n_topics,
+        sets,
+        n_runs // sets,
+        n_sweeps=n_sweeps,
+        sizes=(5, 10),
+        runs=runs,
+        **options,
     )
 elif n_sets:
     store = results and f"{results}/study"
-    study = lp.run_study(lp.datasets.news(), n_topics, n_sets, n_runs, n_sweeps=n_sweeps, store=store)
+    study = lp.run_study(
+        lp.datasets.news(), n_topics, n_sets, n_runs, n_sweeps=n_sweeps, store=store
+    )
 else:
     study = lp.datasets.news_study()
 
@@ -54,7 +63,11 @@ else:
         f"We fitted {study.n_sets} sets of {study.n_runs} runs to the news articles, with the "
         f"paper's settings: {study.settings.n_topics} topics and {study.settings.n_sweeps} sweeps. "
         + ("" if study.n_sets == 100 else "The paper has 100 sets. ")
-        + ("All were computed in this build." if n_sets else "That takes hours, so this page shows **stored** scores.")
+        + (
+            "All were computed in this build."
+            if n_sets
+            else "That takes hours, so this page shows **stored** scores."
+        )
     )
 say(
     "A plain run's score is its mean S-CLOP with the other runs of its set. Each set then gives a "

@@ -54,8 +54,17 @@ for measure in measures:
 clustering: lp.Clustering = lp.sclop(runs[:3], linkage="complete")
 prototype: lp.Prototype = lp.select_prototype(runs)
 stability: lp.Stability = lp.stability_with_baseline(runs)
-print(lp.topic_similarity(runs).shape, lp.disparity([1, 1, 2]), clustering, prototype, stability, sep="\n")
-print(np.round([lp.maier_stability(runs), lp.greene_stability(runs), lp.agrawal_stability(runs)], 2))
+print(
+    lp.topic_similarity(runs).shape,
+    lp.disparity([1, 1, 2]),
+    clustering,
+    prototype,
+    stability,
+    sep="\n",
+)
+print(
+    np.round([lp.maier_stability(runs), lp.greene_stability(runs), lp.agrawal_stability(runs)], 2)
+)
 
 # %% [markdown]
 # ## The study
@@ -109,7 +118,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 
 estimator = lp.PrototypeLDA(n_components=6, n_runs=8, max_iter=n_sweeps, random_state=1)
-pipeline = make_pipeline(CountVectorizer(stop_words="english", min_df=5), estimator).fit(corpus.texts)
+pipeline = make_pipeline(CountVectorizer(stop_words="english", min_df=5), estimator).fit(
+    corpus.texts
+)
 print(pipeline.transform(["Clean energy jobs"]).round(2))
 
 # The form of MALLET's --word-topic-counts-file

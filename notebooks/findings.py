@@ -47,7 +47,23 @@ article = pd.DataFrame([[55, 40, 5], [35, 60, 5], [60, 20, 20]], columns=["trade
 table(pd.concat([article, article.mean().to_frame("mean").T]).rename_axis(columns="run"), digits=0)
 
 # %% [markdown] tags=["lesson"]
-# @METHOD
+# The hard part is the matching, since runs split and merge topics. `lp.consensus` treats it as a
+# factor analysis of all the runs' topics:
+#
+# 1. **Link.** The *closeness* of two topics is the sum over words of $\sqrt{p_v q_v}$, where $p$
+#    and $q$ are their word shares. It runs from 0 to 1. Each topic is linked to its closest
+#    topics, by the fourth power of their closeness, so that only near matches count for much.
+# 2. **Find K groups.** A topic that many runs find makes a tight knot of links. The $K$ strongest
+#    factors of the links, rotated until each has its own topics, are the $K$ strongest knots.
+# 3. **Share out.** Each topic goes to the group that it is closest to, or is divided if it lies
+#    between two. A group that would get nothing from a run pulls harder at that run's topics.
+#    If two groups end up as near copies, they are joined, and a new group starts among the topics
+#    that fit worst.
+# 4. **Average** each group's counts over the runs, for the words and for the documents. Where a
+#    topic was divided, each of its words goes more to the group that has more of that word.
+#
+# What can still differ between two analyses is the last few groups: when more than $K$ topics are
+# about equally common, some must be left out.
 
 # %%
 prototype, pooled = lp.select_prototype(runs).model, lp.consensus(runs)
@@ -105,7 +121,9 @@ show(
     save=(results, "support"),
 )
 listed = found.topics.assign(topic=labels).sort_values("support", ascending=False, kind="stable")
-table(listed[["topic", *found.topics]].rename(columns=lambda c: c.replace("_", " ")), 2, index=False)
+table(
+    listed[["topic", *found.topics]].rename(columns=lambda c: c.replace("_", " ")), 2, index=False
+)
 
 # %% [markdown]
 # ## Evidence for each document
@@ -179,4 +197,6 @@ if by:
 # %% tags=["solution"]
 as_prototype = lp.agreement(pooled, prototype).pairs[:, 1]
 agrees = as_prototype[pooled.theta.argmax(axis=1)] == prototype.theta.argmax(axis=1)
-table(pd.Series(agrees, name="agree").groupby(np.where(certainty >= 0.8, "certain", "rest")).mean(), 2)
+table(
+    pd.Series(agrees, name="agree").groupby(np.where(certainty >= 0.8, "certain", "rest")).mean(), 2
+)

@@ -33,12 +33,15 @@ from ldaproto.notebook import axes, say, show, table
 tokens = pd.DataFrame(
     {
         "document": [0, 0, 0, 0, 1, 1, 1, 2, 2, 2],
-        "word": "flour oven flour salt sail wind salt oven salt flour".split(),
+        "word": ["flour", "oven", "flour", "salt", "sail", "wind", "salt", "oven", "salt", "flour"],
         "topic": [0, 0, 1, "?", 1, 1, 1, 0, 0, 0],
     }
 )
 cells = tokens["word"] + " (" + tokens["topic"].astype(str) + ")"
-table(cells.groupby(tokens["document"]).agg(", ".join).rename("word (topic)").reset_index(), index=False)
+table(
+    cells.groupby(tokens["document"]).agg(", ".join).rename("word (topic)").reset_index(),
+    index=False,
+)
 
 # %% [markdown]
 # Ask two questions about each topic. *How much does this topic like the word?* That is the formula
@@ -175,7 +178,9 @@ trace = long.log_likelihood / news.n_tokens
 paper = min(270, n_sweeps)
 figure = lp.plots.traces(long)
 figure.axes[0].axvline(paper, color="grey", linestyle="--")
-figure.axes[0].set_ylim(bottom=trace.iloc[min(3, len(trace) - 2)].min(), top=trace.max().max() + 0.01)
+figure.axes[0].set_ylim(
+    bottom=trace.iloc[min(3, len(trace) - 2)].min(), top=trace.max().max() + 0.01
+)
 show(
     figure,
     f"Runs on the news articles, without their steep start. The dashed line is sweep {paper}.",

@@ -39,7 +39,7 @@ from ldaproto.notebook import say, table
 toy = pd.DataFrame(
     [[60, 20, 8, 5, 4, 3, 0, 0, 0], [20, 60, 8, 5, 4, 3, 0, 0, 0], [60, 20, 8, 0, 0, 0, 5, 4, 3]],
     index=["topic", "leaders swapped", "tail replaced"],
-    columns="flour oven dough yeast salt crust sugar butter egg".split(),
+    columns=["flour", "oven", "dough", "yeast", "salt", "crust", "sugar", "butter", "egg"],
 )
 measures = {
     "Jaccard": lp.Jaccard(),
@@ -68,7 +68,12 @@ comparison = pd.DataFrame(
         "rank correlation with Jaccard": scores.corr("spearman")["Jaccard"],
     }
 )
-comparison["its rank by Jaccard"] = scores["Jaccard"].rank(ascending=False, method="min").astype(int)[comparison["prototype"]].to_numpy()
+comparison["its rank by Jaccard"] = (
+    scores["Jaccard"]
+    .rank(ascending=False, method="min")
+    .astype(int)[comparison["prototype"]]
+    .to_numpy()
+)
 table(comparison, digits=2)
 
 # %% tags=["prose"]

@@ -110,7 +110,7 @@ def ari(theta):
 rows = [("Gibbs", ari(run.theta)) for run in runs]
 rows.append(("prototype", ari(lp.select_prototype(runs).model.theta)))
 for seed in range(n_variational):
-    variational = LatentDirichletAllocation(4, max_iter=20, random_state=seed)
+    variational = LatentDirichletAllocation(4, random_state=seed)
     rows.append(("scikit-learn", ari(variational.fit_transform(corpus.counts))))
 scores = pd.DataFrame(rows, columns=["method", "ari"])
 if save_scores:
@@ -120,7 +120,9 @@ if save_scores:
 # %% tags=["plot"]
 def show_scores(scores, caption):
     figure, ax = axes(figsize=(5.4, 2.2))
-    by_method = {m: scores["ari"][scores["method"] == m] for m in ("scikit-learn", "Gibbs", "prototype")}
+    by_method = {
+        m: scores["ari"][scores["method"] == m] for m in ("scikit-learn", "Gibbs", "prototype")
+    }
     for method, values in by_method.items():
         ax.plot(values, [method] * len(values), "o", alpha=max(0.3, 1 / len(values)))
     ax.set(xlabel="adjusted Rand index", xlim=(0, 1), ylim=(2.5, -0.5))

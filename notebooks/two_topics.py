@@ -37,7 +37,7 @@ topics = pd.DataFrame(
         [2860, 854, 876, 693, 0, 0, 474, 462, 53, 11, 4],
     ],
     index=["topic 1", "topic 2"],
-    columns="trump trumps president donald news said election will women debate sarcastic".split(),
+    columns=["trump", "trumps", "president", "donald", "news", "said", "election", "will", "women", "debate", "sarcastic"],
 )
 
 # %% [markdown]
@@ -126,4 +126,6 @@ for measure in (lp.Jaccard(), lp.Jaccard(relative=0, absolute=10)):
 # %% tags=["solution"]
 without = lp.Runs.from_arrays([topics.drop(columns="trump")])
 for measure in (lp.Cosine(), lp.Jaccard()):
-    print(measure, np.round([lp.topic_similarity(each, measure)[0, 1] for each in (runs, without)], 2))
+    print(
+        measure, np.round([lp.topic_similarity(each, measure)[0, 1] for each in (runs, without)], 2)
+    )

@@ -1,0 +1,90 @@
+# %% [markdown]
+# # Benchmarks
+#
+# All figures on this page are **stored**. `make benchmarks` measures them again, with all tools in
+# one invocation. Each time is one measurement, so trust the ratios to about a tenth.
+
+# %% tags=["parameters", "prose"]
+digits = 2
+
+# %% tags=["prose"]
+import json
+
+import pandas as pd
+
+from ldaproto.notebook import say, table
+from ldaproto.resources import DATA
+
+
+def stored(part):
+    figures = json.loads((DATA / "benchmarks" / f"{part}.json").read_text("utf-8"))
+    say(f"Measured on: {figures['machine']}.")
+    return pd.DataFrame(figures["rows"])
+
+
+# %% [markdown]
+# ## Sampling
+#
+# A run cannot be split up, since each draw depends on the last. But all runs read the same tokens
+# in the same order, so one vector instruction can serve eight or sixteen of them. That is why many
+# runs cost little more than a few.
+#
+# Our times are whole calls of `fit_runs`, with set-up and likelihood traces. tomotopy's are training
+# alone, with one worker. MALLET's include starting Java. All have fixed priors of 1/K. "Gain" is
+# tomotopy's time a run over the tool's. The likelihood is log p(words, topics) a token, which shows
+# that the Gibbs samplers got equally far. scikit-learn makes ten variational passes, and its
+# likelihood is another quantity. "Speeches" are all State of the Union addresses, by paragraph.
+
+# %% tags=["prose"]
+fits = stored("sampling")
+case = ["corpus", "topics", "sweeps"]
+fits["s a run"] = fits["seconds"] / fits["runs"]
+peer = fits[fits["tool"] == "tomotopy"].set_index(case)["s a run"].rename("peer")
+fits["gain"] = fits.join(peer, on=case)["peer"] / fits["s a run"]
+table(fits[[*case, "tool", "runs", "cores", "s a run", "gain", "likelihood"]], digits, index=False)
+
+ours = fits[fits["tool"] == "ldaproto"].set_index([*case, "runs", "cores"]).sort_index()
+one, two = (ours.loc[("news", 50, 30, 100, cores), "seconds"] for cores in (1, 2))
+small, large = (ours.loc[f"synthetic, {size}"].iloc[0] for size in ("1M", "10M"))
+say(
+    f"Two cores fit 100 runs {one / two:.2f} times as fast as one. With ten times the tokens, a draw "
+    f"takes {large['seconds'] / small['seconds'] / 10:.2f} times as long, and the process holds at "
+    f"most {large['gb']:.1f} GB for 100 runs. The first fit after installing also compiles the "
+    "sampler, which takes some seconds."
+)
+
+# %% [markdown]
+# ## Reading, scoring and starting
+#
+# The runs have 50 topics, on the news articles. Scoring uses all cores. The memory is the most that
+# the whole process held, including the runs.
+
+# %% tags=["prose"]
+table(stored("scoring").rename(columns={"gb": "GB"}), digits, index=False)
+
+# %% [markdown]
+# ## The consensus
+#
+# From a pool of 208 runs, we draw two sets with no run in common, analyse each, and count the
+# documents that get the same main topic. Each figure is a mean of four such splits; one split can
+# differ from the next by 0.05 or more. The news runs have 50 topics and 1,000 sweeps. The 20
+# Newsgroups training posts have 20 topics and the speeches 45, both with 270 sweeps. The peer is
+# `topica.ensemble(method="align")`, anchored on the medoid run. Our method was developed on the news,
+# the newsgroups and Bundestag speeches. The State of the Union speeches played no part in that.
+
+# %% tags=["prose"]
+rows = stored("consensus")
+same = rows[rows["table"] == "agreement"].dropna(axis=1).drop(columns="table").astype({"runs": int})
+same["differing, ours over topica's"] = (1 - same["consensus"]) / (1 - same["topica"])
+table(same, digits, index=False)
+
+# %% [markdown]
+# Does it get there by blurring? Below, the consensus of 100 runs stands beside the median of nine
+# runs. Labels are sections, newsgroups and presidents. The errors are against planted topics, as a
+# share of misplaced probability. "Closest two topics" is their closeness, from 0 to 1: averaging
+# removes the noise that keeps related topics apart in a single run, so this figure rises.
+
+# %% tags=["prose"]
+table(
+    rows[rows["table"] == "quality"][["corpus", "figure", "median run", "consensus"]], index=False
+)

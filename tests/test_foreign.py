@@ -1,0 +1,126 @@
+"""Models of other tools, tested against the real ones."""
+
+import pickle
+import shutil
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.decomposition import NMF, LatentDirichletAllocation
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import ldaproto as lp
+
+
+@pytest.fixture(scope="module")
+def tokens(corpus):
+    return [np.repeat(corpus.vocabulary, row).tolist() for row in corpus.counts.toarray()]
+
+
+@pytest.fixture(scope="module")
+def ours(corpus):
+    return lp.consensus(lp.fit_runs(corpus, 4, 8, n_sweeps=100))
+
+
+def assert_counts_of_the_corpus(model, ours, tolerance=1e-6):
+    """By word, the model holds each token once, with no prior; and it found the same topics."""
+    theirs, ours = lp.Runs.from_models([model, ours])
+    totals = [each.topic_word_counts.sum(axis=0) for each in (theirs, ours)]
+    assert totals[0] == pytest.approx(totals[1], rel=1e-4, abs=tolerance)
+    assert lp.agreement(theirs, ours).top_words > 0.5
+
+
+def test_scikit_learn(tokens, ours):
+    texts = [" ".join(document) for document in tokens]
+    lda = make_pipeline(CountVectorizer(), LatentDirichletAllocation(4, random_state=0)).fit(texts)
+    assert_counts_of_the_corpus(lda, ours)
+    assert_counts_of_the_corpus((lda[1], lda[0].vocabulary_), ours)
+    with pytest.raises(lp.InputError, match="does not know its words"):
+        lp.Runs.from_models([lda[1]])
+    with pytest.raises(lp.InputError, match="not a fitted model"):
+        lp.Runs.from_models([NMF()])
+
+    nmf = lp.Runs.from_models(
+        [NMF(4, max_iter=999, random_state=0).fit(lda[0].transform(texts))], lda[0]
+    )
+    assert lp.agreement(nmf[0], ours).top_words > 0.5
+    with pytest.raises(lp.InputError, match="probabilities"):
+        lp.topic_similarity(nmf, lp.Jaccard(absolute=10))
+
+
+def test_gensim(tokens, ours):
+    gensim = pytest.importorskip("gensim")
+    words = gensim.corpora.Dictionary(tokens)
+    bags = [words.doc2bow(document) for document in tokens]
+    model = gensim.models.LdaModel(bags, 4, words, passes=30, random_state=1)
+    assert_counts_of_the_corpus(model, ours, tolerance=0.01)
+
+
+def test_tomotopy(tokens, ours):
+    model = pytest.importorskip("tomotopy").LDAModel(k=4, seed=1)
+    for document in tokens:
+        model.add_doc(document)
+    model.train(100, workers=1)
+    assert_counts_of_the_corpus(model, ours)
+    assert lp.Runs.from_models([model])[0].topic_word_counts.sum(axis=1).tolist() == list(
+        model.get_count_by_topics()
+    )
+
+
+@pytest.mark.skipif(not shutil.which("mallet"), reason="MALLET is not installed")
+def test_mallet(tokens, ours, tmp_path):
+    (tmp_path / "in.txt").write_text(
+        "\n".join(f"d{i} x {' '.join(t)}" for i, t in enumerate(tokens))
+    )
+    for command in (
+        r"import-file --input in.txt --output in.bin --keep-sequence --token-regex \S+",
+        "train-topics --input in.bin --num-topics 4 --num-iterations 100 --random-seed 1 "
+        "--output-state state.gz --word-topic-counts-file counts.txt",
+    ):
+        subprocess.run(["mallet", *command.split()], cwd=tmp_path, check=True)
+    state, counts = lp.Runs.from_models(
+        lp.read_mallet(tmp_path / n) for n in ("state.gz", "counts.txt")
+    )
+    assert_counts_of_the_corpus(state, ours)
+    assert (state.topic_word_counts == counts.topic_word_counts).all()
+    assert lp.agreement(state, ours).documents > 0.8
+
+
+def test_a_file_that_is_not_mallets(tmp_path):
+    (tmp_path / "keys.txt").write_text("0\t0.5\toven flour\n")
+    with pytest.raises(lp.InputError, match="--output-state"):
+        lp.read_mallet(tmp_path / "keys.txt")
+
+
+def test_data_frames_are_aligned_by_word():
+    first = pd.DataFrame([[3, 1, 0]], columns=["oven", "flour", "sail"])
+    second = pd.DataFrame([[2, 5, 1]], columns=["flour", "oven", "cake"])
+    runs = lp.Runs.from_arrays([first, second])
+    assert runs.vocabulary == ["cake", "flour", "oven", "sail"]
+    assert lp.topic_similarity(runs)[0, 1] == 2 / 3
+    with pytest.raises(lp.InputError, match="DataFrames"):
+        lp.Runs.from_arrays([[[1, 2]], [[1, 2, 3]]])
+
+
+def test_pyldavis_keeps_our_topic_numbers(runs):
+    pytest.importorskip("pyLDAvis")
+    shown = lp.to_pyldavis(runs[0]).topic_coordinates
+    assert shown["topics"].tolist() == list(range(6))
+    assert shown["Freq"].to_numpy() / 100 == pytest.approx(runs[0].topic_shares, abs=0.01)
+
+
+def test_the_estimator_is_the_prototype_and_pickles(corpus, runs):
+    estimator = lp.PrototypeLDA(6, n_runs=12, max_iter=40).fit(corpus.counts)
+    model, copy = lp.select_prototype(runs).model, pickle.loads(pickle.dumps(estimator))
+    assert copy.components_ == pytest.approx(model.topic_word_counts + 1 / 6)
+    assert (copy.transform(corpus.counts) == model.transform(corpus.counts)).all()
+    assert copy.perplexity(corpus.counts) < copy.perplexity(corpus.shuffled().counts)
+
+
+@pytest.mark.filterwarnings("ignore::ldaproto.ResultWarning")
+@parametrize_with_checks([lp.PrototypeLDA(3, n_runs=3, max_iter=5)])
+def test_estimator_checks(estimator, check):
+    check(estimator)

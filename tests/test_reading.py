@@ -1,0 +1,135 @@
+import csv
+import json
+
+import pandas as pd
+import pytest
+from conftest import DATA
+from openpyxl import Workbook
+
+import ldaproto as lp
+
+with (DATA / "inputs/clean.csv").open(encoding="utf-8", newline="") as file:
+    ROWS = list(csv.reader(file))
+IDS, TEXTS = map(list, zip(*ROWS[1:], strict=True))
+
+
+def read(source, **options):
+    source = DATA / "inputs" / source if isinstance(source, str) else source
+    return lp.read_corpus(source, min_count=1, **options)
+
+
+def written(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return tmp_path / name
+
+
+def assert_clean(corpus, ids=IDS):
+    assert corpus.fingerprint == lp.Corpus.from_texts(TEXTS, "de", min_count=1).fingerprint
+    assert corpus.documents["id"].tolist() == ids
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["clean.csv", "excel-europe.csv", "windows-1252.csv", "excel-unicode.txt", "decomposed.csv"],
+)
+def test_files_as_people_save_them(name):
+    assert_clean(corpus := read(name))
+    assert "bäckerei" in corpus.vocabulary
+    assert "der" not in corpus.vocabulary
+    assert_clean(read(name, text="TEXT", id="Id", language="DE"))
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("top", ["", "sep={}\n", "Our texts, as of May\n\n", "\n{}\n"])
+def test_separators_and_titles(tmp_path, separator, top):
+    table = pd.DataFrame({"ID": IDS, "Body": TEXTS}).to_csv(sep=separator, index=False)
+    assert_clean(read(written(tmp_path, "a.CSV", top.format(separator) + table)))
+
+
+def test_a_workbook_with_a_title_and_padded_numbers(tmp_path):
+    book = Workbook()
+    for row in [["Press review"], [], ROWS[0], *([int(i), text] for i, text in ROWS[1:])]:
+        book.active.append(row)
+    for cell in book.active["A"]:
+        cell.number_format = "000"
+    book.create_sheet("blank")
+    book.save(path := tmp_path / "a.xlsx")
+    assert_clean(read(path))
+    book.create_sheet("notes").append(["x"])
+    book.save(path)
+    with pytest.raises(lp.InputError, match="Choose one with --sheet"):
+        read(path)
+    assert_clean(read(path, sheet="sheet"))
+
+
+def test_json_lines_folders_lines_and_frames(tmp_path):
+    lines = "\n\n".join(json.dumps({"id": i, "text": text}) for i, text in ROWS[1:])
+    assert_clean(read(written(tmp_path, "a.jsonl", lines)))
+
+    plain = "\r\n".join(text.replace("\n", " ") for text in TEXTS)
+    assert_clean(read(written(tmp_path, "a.txt", plain)), ["1", "2", "3", "4"])
+    assert_clean(read(written(tmp_path, "one.csv", "text\n" + plain)), [0, 1, 2, 3])
+
+    (folder := tmp_path / "texts").mkdir()
+    for name, text in [*ROWS[1:], (".hidden", "Geheimnis")]:
+        written(folder, f"{name}.txt", text)
+    assert_clean(read(folder), [f"{name}.txt" for name in IDS])
+
+    assert_clean(read(pd.DataFrame({"body": TEXTS}, index=[9, 4, 6, 5])), [9, 4, 6, 5])
+
+
+def test_gaps_shift_no_id():
+    corpus = read("gaps.csv")
+    assert corpus.documents["id"].tolist() == ["a", "NA", "g"]
+    assert corpus.counts[1, corpus.vocabulary.index("nan")] == 1
+    assert dict(corpus.dropped.to_numpy()) == {
+        "b": "empty", "d": "no word left", "e": "duplicate of a", "f": "no word left",
+    }  # fmt: skip
+
+
+def test_other_scripts_and_other_columns():
+    assert {"किसान", "पुस्तकालय"} <= set(read("hindi.csv").vocabulary)
+    with pytest.raises(lp.InputError, match="segmenter.*tokenizer="):
+        read("chinese.csv")
+    assert read("markup.csv").documents.iloc[0].tolist() == ["=1+1", "<b>Budget</b> & {{ tax }}"]
+
+
+def test_a_file_of_stop_words(tmp_path):
+    path = written(tmp_path, "stop.txt", "Brot, Ofen  # food\r\nBäcker\n")
+    removed = set(read("clean.csv").vocabulary) - set(read("clean.csv", stop_words=path).vocabulary)
+    assert removed == {"brot", "ofen", "bäcker"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        (
+            "a.csv",
+            "id,Text\n1,warm oven",
+            {"text": "body"},
+            'no column "body".*id, Text. Try --text Text',
+        ),
+        ("a.csv", "id,text\n1,warm oven", {"id": "url"}, 'no column "url"'),
+        ("a.csv", "one,two\nwarm oven,cold wind", {}, "not evident.*one, two"),
+        ("a.csv", "id,text\n1,warm oven\n1,cold wind", {}, "more than once: 1"),
+        ("a.csv", "id,text\n1,warm oven\n,cold wind", {}, "have no id: 2"),
+        ("a.csv", "id,text\n1,warm oven\n2,cold, wet wind", {}, "Line 3 .* 3 cells"),
+        ("a.csv", 'id,text\n1,"warm oven\n2,cold wind', {}, "line 2 .* quotation mark"),
+        ("a.csv", 'text\n"warm oven\ncold wind', {}, "line 2 .* quotation mark"),
+        (
+            "a.csv",
+            "1,The oven is very warm today.\n2,The wind is cold.",
+            {},
+            "looks like a document",
+        ),
+        ("a.csv", "id,text\n", {}, "no documents"),
+        ("a.txt", "", {}, "no documents"),
+        ("a.csv", "id,text\n1,süß", {"encoding": "ascii"}, "cannot be read as ascii"),
+        ("a.jsonl", '{"text": "a"}\n{oops', {}, "Line 2 .* not JSON"),
+        ("a.xlsx", "no workbook", {}, "damaged"),
+        ("a.pdf", "%PDF", {}, "Save it as"),
+    ],
+)
+def test_bad_files_name_the_cause(tmp_path, name, content, options, message):
+    with pytest.raises(lp.InputError, match=message):
+        read(written(tmp_path, name, content), **options)
