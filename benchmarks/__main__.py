@@ -26,7 +26,10 @@ def machine() -> str:
     name = f"{found[3]} (family {found[1]}, model {found[2]})" if found else platform.machine()
     vectors = "AVX-512" if native_width() == 16 else "no AVX-512"
     tools = ", ".join(f"{p} {version(p)}" for p in ("numba", "tomotopy", "scikit-learn", "topica"))
-    return f"{name}, {vectors}, {psutil.cpu_count()} cores; Python {platform.python_version()}, {tools}"
+    return (
+        f"{name}, {vectors}, {psutil.cpu_count()} cores; Python "
+        f"{platform.python_version()}, {tools}"
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Run the chapter "Real text" on four newsgroups, and store its scores. This downloads the posts."""
+"""Run the chapter "Real text" on four newsgroups, and store its scores. It downloads them."""
 
 from pathlib import Path
 

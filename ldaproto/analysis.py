@@ -82,7 +82,8 @@ def analyse(
     if n_new and not machine.get("client"):
         seconds = estimate_seconds(corpus, settings, n_new, machine.get("n_jobs", -1))
         tell(
-            f"Fitting {n_new} runs will take {in_words(seconds)}. If you stop, the same command resumes."
+            f"Fitting {n_new} runs will take {in_words(seconds)}. If you stop, the same "
+            "command resumes."
         )
     with files.locked(folder):
         runs = fit_runs(corpus, n_runs=n_runs, store=folder / "runs", **asdict(settings), **machine)

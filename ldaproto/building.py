@@ -32,7 +32,8 @@ def require_tools() -> None:
     """Refuse to start without the extra ``[book]``."""
     if not all(map(find_spec, ("jupyter_book", "jupytext", "papermill", "sphinx-mathjax-offline"))):
         raise InputError(
-            'Building a book needs more libraries. Install ldaproto with them: pip install ".[book]"'
+            "Building a book needs more libraries. Install ldaproto with them: pip "
+            'install ".[book]"'
         )
 
 
@@ -70,8 +71,8 @@ def _mirror(sources: dict[str, bytes], folder: Path) -> list[Path]:
             path.write_bytes(data)
     found = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
     removed = [name for name in found if name.as_posix() not in sources]
-    for name in removed:
-        (folder / name).unlink()
+    for path in removed:
+        (folder / path).unlink()
     return removed
 
 
@@ -97,8 +98,8 @@ def build(plan: Plan, out: Path, tell: Callable[[str], Any]) -> Path:
                 made[f"downloads/{name}"] = chapters.as_download(notebook, with_solutions=True)
                 made[f"downloads/{name}-student"] = chapters.as_download(notebook, False)
             sources |= {f"{path}.ipynb": nbformat.writes(nb).encode() for path, nb in made.items()}
-        for name in _mirror(sources, home / "source"):
-            (html / name).with_suffix(".html").unlink(missing_ok=True)
+        for removed in _mirror(sources, home / "source"):
+            (html / removed).with_suffix(".html").unlink(missing_ok=True)
         tell("Rendering the pages")
         _render(home / "source", out)
     return html / "index.html"
@@ -111,5 +112,6 @@ def _render(source: Path, out: Path) -> None:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=source)
     if done.returncode:
         raise InputError(
-            f"The pages could not be rendered:\n{done.stderr.partition('Traceback')[0] or done.stderr}"
+            "The pages could not be "
+            f"rendered:\n{done.stderr.partition('Traceback')[0] or done.stderr}"
         )

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 from pprint import pformat
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ldaproto.checks import InputError
@@ -56,6 +57,8 @@ def execute(notebook: Any, name: str, parameters: Mapping[str, Any], folder: Pat
         """With no folders to search, the only kernel is that of the running Python."""
 
         def __init__(self, **options: Any) -> None:
+            if os.name == "posix":  # a private socket file, not a port
+                options |= {"transport": "ipc", "ip": f"{sockets.name}/kernel"}
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
     defaults: dict[str, Any] = {}
@@ -64,16 +67,20 @@ def execute(notebook: Any, name: str, parameters: Mapping[str, Any], folder: Pat
         raise InputError(
             f"The notebook {name} has no parameter {unknown[0]}. It has: {', '.join(defaults)}."
         )
+    sockets = TemporaryDirectory()
     try:
         executed = papermill.execute_notebook(
             notebook, None, dict(parameters), kernel_name="python3", cwd=folder,
             progress_bar=False, kernel_manager_class=ThisInterpreter,
+            extra_arguments=["--log-level=CRITICAL"],
         )  # fmt: skip
     except papermill.PapermillExecutionError as error:
         raise InputError(
             f"The notebook {name} failed in code cell {error.exec_count}: {error.ename}: "
             f"{error.evalue}\n\n{error.source}"
         ) from None
+    finally:
+        sockets.cleanup()
     for cell in executed.cells:
         if "parameters" in _tags(cell):  # one cell shows the values that were used
             values = defaults | dict(parameters)

@@ -14,7 +14,7 @@ import pandas as pd
 from click.core import ParameterSource
 
 from ldaproto import analysis, building, profiles, tables
-from ldaproto.checks import InputError, whole
+from ldaproto.checks import MAX_TOPICS, InputError, whole
 from ldaproto.corpus import Corpus
 from ldaproto.describing import boilerplate
 from ldaproto.grouping import evident_grouping, group_labels
@@ -123,7 +123,8 @@ def study(given: Given) -> None:
         if "n_jobs" in machine:
             seconds = analysis.estimate_seconds(corpus, settings, n_runs, given["jobs"])
             _tell(
-                f"All sets take {analysis.in_words(seconds * n_sets)}. If you stop, the same command resumes."
+                f"All sets take {analysis.in_words(seconds * n_sets)}. If you stop, the same "
+                "command resumes."
             )
         result = run_study(
             corpus, n_sets=n_sets, n_runs=n_runs, store=out / "study", **options, **machine
@@ -181,7 +182,7 @@ def _own_book(given: Given, typed: set[str]) -> building.Plan:
             key: given[key] for key in given if key in typed or key not in {"runs", "sweeps"}
         }
     sizes = (given["compare_topics"] or "").replace(",", " ").split()
-    candidates = [Settings.checked(int(k) if k.isdecimal() else k).n_topics for k in sizes]
+    candidates = [whole("Each K", int(k) if k.isdecimal() else k, 1, MAX_TOPICS) for k in sizes]
     corpus, settings = _prepare(given)
     by = given["by"] or evident_grouping(corpus)
     if by:

@@ -33,7 +33,8 @@ def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
     labels = values if groups is None else groups.reindex(values.index)
     if not 1 <= labels.nunique() <= MAX_GROUPS:
         raise InputError(
-            f"That column makes {labels.nunique():,} groups. Choose one that makes 1 to {MAX_GROUPS}."
+            f"That column makes {labels.nunique():,} groups. Choose one that makes 1 to "
+            f"{MAX_GROUPS}."
         )
     return labels.to_numpy(object)
 

@@ -16,7 +16,7 @@ def fold_in(counts: csr_array, phi: NDArray[np.float64], alpha: float) -> NDArra
     """theta for each row of counts; NaN where a row has no word that the topics know."""
     by_word = np.ascontiguousarray(phi.T)
     theta = np.full((counts.shape[0], len(phi)), np.nan)
-    is_known = by_word.any(axis=1)
+    is_known = by_word.sum(axis=1) > 0
     for doc in range(len(theta)):
         held = slice(counts.indptr[doc], counts.indptr[doc + 1])
         words = counts.indices[held]

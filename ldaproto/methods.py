@@ -60,7 +60,10 @@ def methods_paragraph(prototype: Prototype, stability: Stability) -> str:
     runs = prototype.runs
     corpus, settings = runs.corpus, runs.settings
     assert corpus is not None and settings is not None  # the baseline needs both as well
-    tie = f" ({len(prototype.tied)} runs tied; the similarity of matched topics, then the run number, decided)"
+    tie = (
+        f" ({len(prototype.tied)} runs tied; the similarity of matched topics, then the run "
+        "number, decided)"
+    )
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))
     return (
         f"{_preprocessing(corpus)} Of {len(corpus) + len(corpus.dropped):,} documents, "
@@ -75,7 +78,8 @@ def methods_paragraph(prototype: Prototype, stability: Stability) -> str:
         f"the mean similarity of matched topics {stability.matched:.2f}; with the tokens shuffled "
         f"across documents, these were {stability.shuffled_sclop:.2f} and "
         f"{stability.shuffled_matched:.2f}. We report the prototype, the run with the highest mean "
-        f"S-CLOP: run {runs.ids[prototype.index]}, counted from 0{tie * (len(prototype.tied) > 1)}. "
+        f"S-CLOP: run {runs.ids[prototype.index]}, counted from "
+        f"0{tie * (len(prototype.tied) > 1)}. "
         "Against runs that had no part in their selection, prototypes scored "
         f"{prototype.held_out_score:.2f}. These figures describe stability across random starts, "
         f"not the validity of the topics. We used ldaproto {__version__} (sampler version "

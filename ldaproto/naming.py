@@ -36,7 +36,7 @@ def named_rows(folder: Path) -> pd.DataFrame:
 
 
 def topic_names(folder: str | Path | None, kind: str, model: TopicModel) -> dict[int, str]:
-    """The names for the prototype's or the consensus's topics, where the topic is still the same."""
+    """The names of the prototype's or the consensus's topics, where a topic is still the same."""
     if folder is None:
         return {}
     rows, tops, names = named_rows(Path(folder)), model.top_words(8), {}

@@ -47,7 +47,8 @@ def figure_html(figure: Figure, caption: str, alt: str) -> str:
     inches = figure.get_figwidth()
     plt.close(figure)
     return (
-        f'<figure class="lp-figure{" lp-wide" * int(inches > 7)}"><div><img width="{inches * 100:.0f}" '
+        f'<figure class="lp-figure{" lp-wide" * int(inches > 7)}"><div><img '
+        f'width="{inches * 100:.0f}" '
         f'alt="{escape(alt)}" src="data:image/png;base64,{png}"></div>'
         f"<figcaption>{escape(caption)}</figcaption></figure>"
     )

@@ -101,7 +101,7 @@ def _factors(links: csr_array, k: int) -> NDArray[Any]:
 
 
 def _settle(links: csr_array, weights: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Share out the topics a few times. ``links @ centres`` is each one's cosine with each group."""
+    """Share out the topics a few times. ``links @ centres`` is their cosine with each group."""
     for _ in range(N_PASSES):
         lengths = np.sqrt((weights * (links @ weights)).sum(axis=0))
         centres = (weights / np.maximum(lengths, 1e-12)).astype(np.float32)

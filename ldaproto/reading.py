@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from ldaproto.checks import InputError, listing
 from ldaproto.corpus import Corpus
 from ldaproto.formats import decode, read_table
 
-Source = str | os.PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_corpus(
@@ -57,6 +57,7 @@ def read_documents(
     sheet: str | None = None,
 ) -> tuple[pd.Series, pd.Series, pd.DataFrame, list[str]]:
     """The texts, their ids, the other columns, and notes on what was decided."""
+    notes: list[str]
     if isinstance(source, pd.DataFrame):
         name, notes = "The table", []
         table = source.reset_index(drop=not any(source.index.names)).rename(columns=str)
@@ -83,13 +84,15 @@ def read_documents(
     if id_column is not None:
         ids = table[id_column].map(lambda value: value.strip() if isinstance(value, str) else value)
     else:
-        ids = pd.Series(source.index if _has_labels(source) else range(len(table)))
+        ids = pd.Series(_row_names(source, len(table)))
     return table[text], ids, table.drop(columns=[text, id_column or text]), notes
 
 
-def _has_labels(source: Source) -> bool:
-    """Whether a DataFrame's index can name its rows."""
-    return isinstance(source, pd.DataFrame) and source.index.is_unique and source.index.nlevels == 1
+def _row_names(source: Source, size: int) -> Any:
+    """A DataFrame's index, if it can name the rows, or else their positions."""
+    if isinstance(source, pd.DataFrame) and source.index.is_unique and source.index.nlevels == 1:
+        return source.index
+    return range(size)
 
 
 def _key(name: str) -> str:

@@ -15,14 +15,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils, config
 from numba.core.codegen import get_host_cpu_features
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import DTypeLike, NDArray
 
 _I32 = ir.IntType(32)
 CACHE_LINE = 64
+intrinsic: Any = extending.intrinsic  # callers leave out an intrinsic's first argument
 
 
 class Vector(types.Type):
@@ -43,7 +44,8 @@ class _VectorModel(models.PrimitiveModel):
 @cache
 def native_width() -> int:
     """How many 32-bit numbers to put in a vector on the processor that numba compiles for."""
-    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    chosen = vars(config)["CPU_FEATURES"]
+    features = get_host_cpu_features() if chosen is None else chosen
     return 16 if "+avx512f" in features else 8
 
 

@@ -1,4 +1,4 @@
-"""One look for all figures: colours that the colour-blind can tell apart, and text that stays text."""
+"""One look for all figures: colours for the colour-blind, and labels that stay text."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,6 @@ STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 10,
     "text.parse_math": False,
-    "pdf.fonttype": 42,
 }
 
 
@@ -58,7 +57,7 @@ def styled(labels: Iterable[str] = ()) -> Iterator[None]:
 def encoded(figure: Figure, form: str, dpi: int) -> bytes:
     """A figure as the bytes of a PNG or PDF file."""
     buffer = io.BytesIO()
-    with styled():
+    with plt.rc_context({"pdf.fonttype": 42, "figure.constrained_layout.use": False}):
         figure.savefig(buffer, format=form, dpi=min(dpi, 30_000 / figure.get_figheight()))
     return buffer.getvalue()
 

@@ -110,7 +110,10 @@ class Evidence:
 
     def __repr__(self) -> str:
         solid = (self.topics["support"] >= FIRM).sum()
-        return f"Evidence of {len(self.runs)} runs: {solid} of {len(self.topics)} topics are found by {FIRM:.0%} or more"
+        return (
+            f"Evidence of {len(self.runs)} runs: {solid} of {len(self.topics)} topics are "
+            f"found by {FIRM:.0%} or more"
+        )
 
 
 def evidence(model: TopicModel, runs: Runs) -> Evidence:
@@ -135,12 +138,13 @@ def evidence(model: TopicModel, runs: Runs) -> Evidence:
             if k in together:
                 mergers[k].update(int(other) for other in together if other != k)
 
-    rows = []
+    matched = [c[range(len(c)), match] for c, match in zip(close, matches, strict=True)]
+    support, rows = (np.array(matched) >= FOUND).mean(axis=0), []
     for k, words in enumerate(model.top_words(10)):
         seen = Counter(word for top, j in zip(tops, matches[:, k], strict=True) for word in top[j])
         partner, times = (mergers[k].most_common(1) or [(0, 0)])[0]
         rows.append({
-            "support": np.mean([c[k, j] >= FOUND for c, j in zip(close, matches[:, k], strict=True)]),
+            "support": support[k],
             "firm_words": " ".join(word for word in words if seen[word] >= FIRM * len(runs)),
             "splits_into": _how_often(_typical(splits[k]), len(splits[k]) / len(runs)),
             "merges_with": _how_often(f"topic {partner}", times / len(runs)),

@@ -28,7 +28,7 @@ def document_table(documents: pd.DataFrame, theta: Any, **others: Any) -> pd.Dat
 
 
 def typical_documents(model: TopicModel, n: int = 3) -> list[list[int]]:
-    """For each topic, the positions of the documents most given to it. Very short ones rank lower."""
+    """For each topic, the positions of the documents it dominates. Short ones rank lower."""
     counts = model.doc_topic_counts
     lengths = counts.sum(axis=1, keepdims=True)
     weight = counts / (lengths + np.median(lengths) / 2)
@@ -42,7 +42,9 @@ def intrusion_task(model: TopicModel, seed: int = 1) -> tuple[pd.DataFrame, pd.D
     rare in this one. A topic without such a word, or with fewer than five words, has no item.
     """
     random, tops, phi = np.random.RandomState(seed % 2**32), model.top_word_columns(10), model.phi
-    pool, sheet, key = np.unique(np.concatenate(tops)), [], []
+    pool = np.unique(np.concatenate(tops))
+    sheet: list[list[Any]] = []
+    key: list[list[Any]] = []
     for k in random.permutation(model.n_topics):
         rare = np.setdiff1d(pool[phi[k, pool] <= np.median(phi[k])], tops[k])
         if len(rare) and len(tops[k]) >= 5:

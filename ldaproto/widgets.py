@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 from IPython.display import HTML
 from matplotlib.figure import Figure
+from scipy.sparse import csr_array
 
 from ldaproto.measures import Jaccard
 from ldaproto.notebook import figure_html
 from ldaproto.plots import draw_tree, tree_layout
 from ldaproto.pruning import node_disparities
 from ldaproto.resources import ROOT
-from ldaproto.runs import Runs
-from ldaproto.stability import Clustering, topic_similarity
+from ldaproto.stability import Clustering
 from ldaproto.style import COLOURS, styled
 
 
@@ -30,7 +30,8 @@ def _widget(name: str, data: dict[str, Any], fallback: str) -> Any:
     html: Any = HTML
     return html(
         f'<style>{style}</style><div class="lp-widget lp-widget-{name}" '
-        f'data-values="{escape(json.dumps(data))}">{fallback}</div><script>{find}.forEach((root) => '
+        f'data-values="{escape(json.dumps(data))}">{fallback}</div>'
+        f'<script>{find}.forEach((root) => '
         f"{{\nconst data = JSON.parse(root.dataset.values);\n{shared}\n{script}}});</script>"
     )
 
@@ -65,10 +66,11 @@ def dirichlet_triangle(phi: pd.DataFrame) -> Any:
 def jaccard_slider(counts: pd.DataFrame) -> Any:
     """Move d for the two topics in the rows of ``counts``."""
     choices = [2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000]
-    runs = Runs.from_arrays([counts])
+    measures = [Jaccard(1 / d) for d in choices]
+    sets = [measure.prepare(csr_array(counts)) for measure in measures]
     with styled():
         figure, ax = plt.subplots()
-        ax.semilogx(choices, [topic_similarity(runs, Jaccard(1 / d))[0, 1] for d in choices], "o-")
+        ax.semilogx(choices, [Jaccard().compare(words, words)[0, 1] for words in sets], "o-")
         ax.set(xlabel="d", ylabel="similarity", ylim=(0, 1), xticks=[], yticks=[0, 0.5, 1])
         ax.set_xticks([2, 10, 100, 500, 5000], ["2", "10", "100", "500", "5000"])
     caption = "The similarity of the two topics for each d. With JavaScript, you can move d."

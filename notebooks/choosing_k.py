@@ -61,7 +61,8 @@ show(
     "Four panels against K. The held-out likelihood rises until six topics and then levels off.",
 )
 say(
-    f"Matched topics are most similar at K = {known['matched'].idxmax()}, and coherence is highest at "
+    f"Matched topics are most similar at K = {known['matched'].idxmax()}, and coherence "
+    "is highest at "
     f"K = {known['coherence'].idxmax()}. The held-out likelihood gains "
     f"{known['held_out'][6] - known['held_out'][5]:.3f} from five topics to six, and "
     f"{known['held_out'][8] - known['held_out'][6]:.3f} from six to eight. Look for that bend. "
@@ -88,7 +89,8 @@ table(curves.filter(regex="(?<!_sd)$").reset_index(), index=False)
 say(
     "Matched topics are furthest above their baseline at "
     f"K = {(curves['matched'] - curves['shuffled_matched']).idxmax()}. Coherence is highest at "
-    f"K = {curves['coherence'].idxmax()}, and the held-out likelihood at K = {curves['held_out'].idxmax()}."
+    f"K = {curves['coherence'].idxmax()}, and the held-out likelihood at K = "
+    f"{curves['held_out'].idxmax()}."
 )
 
 # %% [markdown]

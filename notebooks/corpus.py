@@ -55,7 +55,8 @@ if corpus.texts:
         say("No line or sentence recurs in many documents.")
     else:
         say(
-            f"At least {len(lines)} lines or sentences recur in many documents. Bylines, signatures "
+            f"At least {len(lines)} lines or sentences recur in many documents. "
+            "Bylines, signatures "
             "and copyright notes make very stable topics that mean nothing. If these are of that "
             "kind, remove them from your texts."
         )
@@ -78,7 +79,8 @@ show(
 trace = runs.log_likelihood / corpus.n_tokens
 rise, spread = trace.iloc[-1].mean() - trace.iloc[-2:].iloc[0].mean(), trace.iloc[-1].std()
 say(
-    f"Over the last tenth of the sweeps, the mean changed by {rise:.4f}. The runs' final values have "
+    f"Over the last tenth of the sweeps, the mean changed by {rise:.4f}. The runs' final "
+    "values have "
     f"a standard deviation of {spread:.4f}. "
     + (
         "The runs are still improving by more than they differ: more sweeps would help."

@@ -96,15 +96,18 @@ show(
     lp.plots.ecdfs(study),
     "Each grey curve is one set of plain runs. Each other curve holds one prototype from every "
     "set. Further right is better.",
-    "Rising curves of mean S-CLOP for plain runs and prototypes. The table below gives their ranges.",
+    "Rising curves of mean S-CLOP for plain runs and prototypes. The table below gives "
+    "their ranges.",
     save=(results, "does-it-help"),
 )
 summary = study.summary()
 table(summary)
 plain, fewest, most = summary["mean"].iloc[[0, 1, -1]]
 say(
-    f"Two plain runs score {plain:.3f} on average. Two prototypes score {fewest:.3f} when chosen from "
-    f"{study.sizes[0]} runs, and {most:.3f} when chosen from {study.n_runs}. Where the curves of the "
+    f"Two plain runs score {plain:.3f} on average. Two prototypes score {fewest:.3f} when "
+    "chosen from "
+    f"{study.sizes[0]} runs, and {most:.3f} when chosen from {study.n_runs}. Where the "
+    "curves of the "
     "larger samples lie on top of each other, more runs add little to the prototype."
 )
 

@@ -90,7 +90,8 @@ if len(runs) >= 6:
     same = halves["documents"]
     say(
         f"Two plain runs give {same['plain run']:.0%} of the documents the same main topic, two "
-        f"prototypes {same['prototype']:.0%}, and two consensus models {same['consensus']:.0%}. Each "
+        f"prototypes {same['prototype']:.0%}, and two consensus models "
+        f"{same['consensus']:.0%}. Each "
         f"half has only {len(runs) // 2} runs, and two splits are few, so these figures are rough."
     )
 else:
@@ -157,7 +158,8 @@ if by:
     quote(f"Groups: {by}")
     show(
         lp.plots.shares_by(shares, varying, labels),
-        "The topics whose shares differ most between the groups. Thick lines are 95% intervals over "
+        "The topics whose shares differ most between the groups. Thick lines are 95% "
+        "intervals over "
         "documents. Thin lines hold 95% of the runs.",
         "For each of three topics and each group, a mean share with two intervals.",
         save=(results, "shares-by-group"),

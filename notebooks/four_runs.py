@@ -76,8 +76,10 @@ table(pd.DataFrame({"label": names, "run": four.ids, "chosen as": roles}), index
 if len(result.labels) <= lp.plots.MAX_LEAVES:
     show(
         lp.plots.dendrograms(result, names),
-        f"The {len(result.labels)} topics of {len(four)} runs, by run (left) and by cluster (right).",
-        "Two tall trees with a labelled leaf for each topic. The table below counts their clusters.",
+        f"The {len(result.labels)} topics of {len(four)} runs, by run (left) and by "
+        "cluster (right).",
+        "Two tall trees with a labelled leaf for each topic. The table below counts "
+        "their clusters.",
         save=(results, "four-runs"),
     )
 else:
@@ -108,7 +110,8 @@ groups = [runs[i : i + len(four)] for i in range(0, min(len(runs), 100) - len(fo
 usual = [lp.sclop(group).score for group in groups]
 say(
     f"These runs were picked as extremes. Groups of {len(four)} unselected runs score "
-    f"{np.mean(usual):.2f} on average ({len(usual)} groups, from {min(usual):.2f} to {max(usual):.2f})."
+    f"{np.mean(usual):.2f} on average ({len(usual)} groups, from {min(usual):.2f} to "
+    f"{max(usual):.2f})."
 )
 
 # %% [markdown] tags=["lesson"]

@@ -128,7 +128,8 @@ table(models, digits=2)
 # %% tags=["prose"]
 say(
     f"The most stable here is {models['matched_similarity'].idxmax()}, and the least stable "
-    f"{models['matched_similarity'].idxmin()}. That is one corpus, with each tool near its defaults. "
+    f"{models['matched_similarity'].idxmin()}. That is one corpus, with each tool near "
+    "its defaults. "
     "A method that always gives the same answer would score 1, whether or not the answer is good."
 )
 
@@ -158,9 +159,12 @@ same = np.kron(np.eye(3), np.ones((2, 2))).astype(bool)
 within, between = same & ~np.eye(6, dtype=bool), ~same
 say(
     f"Two samples of one outlet have an S-CLOP of {across.pairwise[within].mean():.2f} on average, "
-    f"and their matched topics a similarity of {across.matched[within].mean():.2f}. Across outlets, "
-    f"the figures are {across.pairwise[between].mean():.2f} and {across.matched[between].mean():.2f}. "
-    "With ten topics, one pair more or less moves S-CLOP by a tenth, so read single cells with care."
+    f"and their matched topics a similarity of {across.matched[within].mean():.2f}. "
+    "Across outlets, "
+    f"the figures are {across.pairwise[between].mean():.2f} and "
+    f"{across.matched[between].mean():.2f}. "
+    "With ten topics, one pair more or less moves S-CLOP by a tenth, so read single "
+    "cells with care."
 )
 
 # %% [markdown]

@@ -47,8 +47,8 @@ def terminal(command):
 #
 # ## 2. Prepare the file
 #
-# Put one document in each row of a spreadsheet, under a row of column names. Other columns stay with
-# their documents. A column named `id` names them. Excel files, CSV, a folder of text files and
+# Put one document in each row of a spreadsheet, under a row of column names. Other columns stay
+# with their documents. A column named `id` names them. Excel files, CSV, a folder of text files and
 # [other forms](../book/input.md) all work.
 
 # %% tags=["prose"]

@@ -88,7 +88,8 @@ say(f"**Verdict.** {stability.verdict}")
 say(
     "**The winner's own score flatters it.** Some of its lead is luck with these particular runs, "
     "as the best of many exam results is partly a good day. The prototype's own score is "
-    f"{prototype.scores.max():.3f}. If we choose a prototype with a tenth of the runs set aside, it "
+    f"{prototype.scores.max():.3f}. If we choose a prototype with a tenth of the runs "
+    "set aside, it "
     f"scores {prototype.held_out_score:.3f} against those. The mean of all pairs is "
     f"{prototype.scores.mean():.3f}. Report the last two."
 )

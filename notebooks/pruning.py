@@ -53,7 +53,8 @@ result = lp.sclop(runs, linkage=linkage)
 # %% tags=["plot"]
 show(
     widgets.tree_figure(result, list(words), result.run_of),
-    "The nine topics, coloured by run. The further right two branches join, the more alike they are.",
+    "The nine topics, coloured by run. The further right two branches join, the more "
+    "alike they are.",
     "A tree with a branch of four baking topics, one of three sailing topics, and two gardens.",
 )
 

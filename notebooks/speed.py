@@ -29,11 +29,12 @@ def stored(part):
 # in the same order, so one vector instruction can serve eight or sixteen of them. That is why many
 # runs cost little more than a few.
 #
-# Our times are whole calls of `fit_runs`, with set-up and likelihood traces. tomotopy's are training
-# alone, with one worker. MALLET's include starting Java. All have fixed priors of 1/K. "Gain" is
-# tomotopy's time a run over the tool's. The likelihood is log p(words, topics) a token, which shows
-# that the Gibbs samplers got equally far. scikit-learn makes ten variational passes, and its
-# likelihood is another quantity. "Speeches" are all State of the Union addresses, by paragraph.
+# Our times are whole calls of `fit_runs`, with set-up and likelihood traces. tomotopy's are
+# training alone, with one worker. MALLET's include starting Java. All have fixed priors of 1/K.
+# "Gain" is tomotopy's time a run over the tool's. The likelihood is log p(words, topics) a token,
+# which shows that the Gibbs samplers got equally far. scikit-learn makes ten variational passes,
+# and its likelihood is another quantity. "Speeches" are all State of the Union addresses, by
+# paragraph.
 
 # %% tags=["prose"]
 fits = stored("sampling")
@@ -47,7 +48,8 @@ ours = fits[fits["tool"] == "ldaproto"].set_index([*case, "runs", "cores"]).sort
 one, two = (ours.loc[("news", 50, 30, 100, cores), "seconds"] for cores in (1, 2))
 small, large = (ours.loc[f"synthetic, {size}"].iloc[0] for size in ("1M", "10M"))
 say(
-    f"Two cores fit 100 runs {one / two:.2f} times as fast as one. With ten times the tokens, a draw "
+    f"Two cores fit 100 runs {one / two:.2f} times as fast as one. With ten times the "
+    "tokens, a draw "
     f"takes {large['seconds'] / small['seconds'] / 10:.2f} times as long, and the process holds at "
     f"most {large['gb']:.1f} GB for 100 runs. The first fit after installing also compiles the "
     "sampler, which takes some seconds."
@@ -69,8 +71,9 @@ table(stored("scoring").rename(columns={"gb": "GB"}), digits, index=False)
 # documents that get the same main topic. Each figure is a mean of four such splits; one split can
 # differ from the next by 0.05 or more. The news runs have 50 topics and 1,000 sweeps. The 20
 # Newsgroups training posts have 20 topics and the speeches 45, both with 270 sweeps. The peer is
-# `topica.ensemble(method="align")`, anchored on the medoid run. Our method was developed on the news,
-# the newsgroups and Bundestag speeches. The State of the Union speeches played no part in that.
+# `topica.ensemble(method="align")`, anchored on the medoid run. Our method was developed on the
+# news, the newsgroups and Bundestag speeches. The State of the Union speeches played no part in
+# that.
 
 # %% tags=["prose"]
 rows = stored("consensus")

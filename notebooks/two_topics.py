@@ -37,7 +37,19 @@ topics = pd.DataFrame(
         [2860, 854, 876, 693, 0, 0, 474, 462, 53, 11, 4],
     ],
     index=["topic 1", "topic 2"],
-    columns=["trump", "trumps", "president", "donald", "news", "said", "election", "will", "women", "debate", "sarcastic"],
+    columns=[
+        "trump",
+        "trumps",
+        "president",
+        "donald",
+        "news",
+        "said",
+        "election",
+        "will",
+        "women",
+        "debate",
+        "sarcastic",
+    ],
 )
 
 # %% [markdown]

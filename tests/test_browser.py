@@ -64,7 +64,10 @@ def check_pages(page, folder):
             page.wait_for_function(
                 f"document.querySelectorAll('.math mjx-container').length >= {formulas}"
             )
-        broken = "mjx-merror, [data-mml-node=merror], mjx-container [style*='color: red'], [mathcolor=red]"
+        broken = (
+            "mjx-merror, [data-mml-node=merror], mjx-container [style*='color: red'], "
+            "[mathcolor=red]"
+        )
         assert page.locator(broken).count() == 0, path
         assert page.locator("article img:not([alt]), article img[alt='']").count() == 0, path
         assert (
@@ -182,7 +185,18 @@ def own_book(tmp_path_factory):
     table["id"] = table["<i>group</i>"] + table.index.astype(str)
     table["text"] = marks[-1] + " " + table["text"]
     table[["id", "<i>group</i>", "text"]].to_csv(folder / "{{ a }} <b>.csv", index=False)
-    options = ["--topics", "4", "--runs", "6", "--sweeps", "20", "--compare-topics", "2,3", "--out", "out"]
+    options = [
+        "--topics",
+        "4",
+        "--runs",
+        "6",
+        "--sweeps",
+        "20",
+        "--compare-topics",
+        "2,3",
+        "--out",
+        "out",
+    ]
     command = [sys.executable, "-m", "ldaproto", "book", "--corpus", "{{ a }} <b>.csv", *options]
     subprocess.run(command, cwd=folder, check=True)
     return folder / "out/_build/html", marks[-1]

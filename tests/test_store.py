@@ -57,7 +57,7 @@ def test_a_folder_that_is_not_ours_is_left_alone(corpus, tmp_path, name):
     (tmp_path / name).write_text('{"mine": 1}')
     with pytest.raises(lp.InputError, match="Choose"):
         fit(corpus, tmp_path)
-    assert os.listdir(tmp_path) == [name]
+    assert list(tmp_path.iterdir()) == [tmp_path / name]
 
 
 def test_a_newer_format_is_refused(corpus, tmp_path):
