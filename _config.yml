@@ -15,6 +15,7 @@ sphinx:
       - jupyter_book
       - myst_nb
       - sphinx_book_theme
+      - sphinx_comments
       - sphinx_copybutton
       - sphinx_external_toc
       - sphinx-mathjax-offline
@@ -30,6 +31,9 @@ sphinx:
     myst_heading_anchors: 2
     nb_render_markdown_format: myst
     nb_merge_streams: true
+    # Types that have no page here. Napoleon takes them from the annotations of attributes.
+    nitpick_ignore_regex:
+      - ["py:class", "(numpy|pandas|scipy)[.].*|ldaproto[.](text|model)[.].*"]
     autodoc_typehints: none
     autodoc_member_order: bysource
     napoleon_use_ivar: true

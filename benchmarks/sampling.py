@@ -93,10 +93,12 @@ def with_mallet(corpus: lp.Corpus, k: int, sweeps: int) -> Measured:
     return {"tool": "MALLET", "seconds": seconds, "likelihood": round(likelihood, 3)}
 
 
-def with_scikit_learn(corpus: lp.Corpus, k: int, _: int) -> Measured:
-    """Its default of ten variational passes; its likelihood is a bound on log p(words)."""
+def with_scikit_learn(corpus: lp.Corpus, k: int, sweeps: int) -> Measured:
+    """A variational pass for every ten sweeps; its likelihood is a bound on log p(words)."""
     model, seconds, _ = timed(
-        lambda: LatentDirichletAllocation(k, random_state=1).fit(corpus.counts)
+        lambda: LatentDirichletAllocation(k, max_iter=sweeps // 10, random_state=1).fit(
+            corpus.counts
+        )
     )
     return {
         "tool": "scikit-learn",

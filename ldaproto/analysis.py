@@ -138,8 +138,6 @@ def apply_model(
     documents, words = inputs.document_table(len(texts), ids, metadata), corpus.count(texts)
     theta, known = model.transform(words), words.sum(axis=1)
     if not known.all():
-        notes.append(
-            f"{(known == 0).sum():,} documents have no word that the model knows, and get no topic."
-        )
+        notes.append(f"Documents with no known word, and so with no topic: {(known == 0).sum():,}.")
     note = ["" if n else "no known word" for n in known]
     return tables.document_table(documents, theta, known_words=known, note=note), notes

@@ -44,8 +44,8 @@ class Stability:
                 "topics change from run to run. Interpret only those that most runs find."
             )
         return (
-            "Good: most topics return from run to run, with far more words in common than on "
-            "shuffled text. Still check each topic that you interpret."
+            "Good: matched topics have far more words in common than on shuffled text. Single "
+            "topics can still be accidents, so check the support of each that you interpret."
         )
 
     def table(self) -> pd.DataFrame:

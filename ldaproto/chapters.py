@@ -104,12 +104,13 @@ def as_page(executed: Any, name: str, is_lesson: bool) -> Any:
             continue
         cell.outputs = [out for out in cell.outputs if out.get("name") != "stderr"]  # progress bars
         if not is_lesson or "prose" in tags:
-            cell.source, cell.metadata = "", {"tags": ["remove-input"]}
-        elif folded := tags & {"solution", "parameters", "plot"}:
+            # myst-nb would drop the output of a cell with no source at all.
+            cell.source, cell.metadata = "pass", {"tags": ["remove-input"]}
+        elif folded := tags & {"solution", "parameters", "plot", "set-up"}:
             what = {"plot": "the code of the figure"}.get(tag := folded.pop(), f"the {tag}")
             prompts = {"code_prompt_show": f"Show {what}", "code_prompt_hide": f"Hide {what}"}
             cell.metadata = {
-                "tags": ["hide-input" if tag == "plot" else "hide-cell"],
+                "tags": ["hide-input" if tag in {"plot", "set-up"} else "hide-cell"],
                 "mystnb": prompts,
             }
     if is_lesson and name != "front":

@@ -1,8 +1,8 @@
 """The claims of section 3.3 of the paper, and their test on a study of another corpus.
 
 Each claim is a difference between two figures. It holds if the whole 95% interval of our
-difference, bootstrapped over sets, is above its bar. The claims and bars were fixed before the
-study was run.
+difference, bootstrapped over sets, is above its bar. The claims and bars were fixed before any
+result was seen.
 """
 
 import numpy as np

@@ -42,6 +42,8 @@ def apply_bounds(
     drop(lengths > (rules.max_length or np.inf), f"more than {rules.max_length} words")
 
     keep = reasons == ""
+    if (reasons == "empty").all():
+        raise InputError("Every document is empty. Check that this is the column with the texts.")
     if not keep.any():
         raise InputError(
             f"No document is left ({listing(dict.fromkeys(reasons), 4)}). Check that these are "

@@ -37,7 +37,7 @@ def read_table(
         raise InputError(f"{path.name} cannot be read as it is. Save it as .xlsx, .csv or .txt.")
     need_memory(8 * path.stat().st_size, f"Reading {path.name}", "Use a sample of it.")
     if suffix in {".xlsx", ".xlsm"}:
-        return _table(_sheet_rows(path, sheet), path.name, wanted), []
+        return _table(_sheet_rows(path, sheet, wanted), path.name, wanted), []
     content = decode(path, encoding)
     if suffix in {".jsonl", ".ndjson", ".json"}:
         return _json_records(content, path.name), []
@@ -107,7 +107,7 @@ def _json_records(content: str, name: str) -> pd.DataFrame:
     return pd.DataFrame(records).fillna("")
 
 
-def _sheet_rows(path: Path, sheet: str | None) -> Rows:
+def _sheet_rows(path: Path, sheet: str | None, wanted: str | None) -> Rows:
     from openpyxl import load_workbook
 
     def shown(cell: Any) -> str:  # 7 with the format 000 is the id 007
@@ -124,6 +124,11 @@ def _sheet_rows(path: Path, sheet: str | None) -> Rows:
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError):
         raise InputError(f"{path.name} is damaged or has a password. Save it again.") from None
     filled = [rows for rows in sheets.values() if rows]
+    key = (wanted or "text").strip().casefold()
+    tops = (
+        {cell.strip().casefold() for _, cells in rows[:20] for cell in cells} for rows in filled
+    )
+    filled = [rows for rows, top in zip(filled, tops, strict=True) if key in top] or filled
     if len(filled) > 1 or not sheets:
         names = ", ".join(book.sheetnames)
         raise InputError(f"{path.name} has the sheets: {names}. Choose one with --sheet.")

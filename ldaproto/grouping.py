@@ -29,7 +29,11 @@ def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
     else:
         values = corpus.documents[column]
     values = values.map(lambda value: value.strip() or None if isinstance(value, str) else value)
-    groups = _months(values.dropna().astype(str))
+    cells = values.dropna().astype(str)
+    if isinstance(by, str) and "dat" in by.lower() and cells.str.fullmatch(r"\d{5}(\.\d+)?").all():
+        days = pd.to_datetime(cells.astype(float), unit="D", origin="1899-12-30")  # as Excel counts
+        cells = days.astype(str)
+    groups = _months(cells)
     labels = values if groups is None else groups.reindex(values.index)
     if not 1 <= labels.nunique() <= MAX_GROUPS:
         raise InputError(

@@ -112,12 +112,12 @@ class TopicModel:
 
     @property
     def phi(self) -> NDArray[np.float64]:
-        """Each topic's distribution over words: (n + beta) / (n_k + V beta), K x V."""
+        """Each topic's distribution over words, (n + beta) / (n_k + V beta), K x V."""
         return shares(self.topic_word_counts + self.beta)
 
     @property
     def theta(self) -> NDArray[np.float64]:
-        """Each document's distribution over topics: (n + alpha) / (n_d + K alpha), D x K."""
+        """Each document's distribution over topics, (n + alpha) / (n_d + K alpha), D x K."""
         return shares(self.doc_topic_counts + self.alpha)
 
     @property
@@ -127,7 +127,7 @@ class TopicModel:
 
     @property
     def importance(self) -> NDArray[np.float64]:
-        """I(v, k) of section 3.1: high for a word that is frequent here and rare in the rest."""
+        """I(v, k) of section 3.1, high for a word that is frequent here and rare in the rest."""
         p = shares(self.topic_word_counts)
         log_p = np.log(p + 1e-5)
         return np.asarray(p * (log_p - log_p.mean(axis=0)))

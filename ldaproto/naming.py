@@ -1,5 +1,6 @@
 """The names that users give their topics, in the file ``topic-names.csv``."""
 
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -21,7 +22,9 @@ def named_rows(folder: Path) -> pd.DataFrame:
     table = read_table(path, wanted="topic")[0].rename(columns=str.lower)
     if not {"topic", "name"} <= set(table.columns):
         raise InputError(f'{path} needs the columns "topic" and "name". Mend it, or delete it.')
-    table = table.reindex(columns=columns, fill_value="").map(str.strip)
+    table = table.reindex(columns=columns, fill_value="")
+    table = table.map(lambda cell: unicodedata.normalize("NFKC", cell).strip())
+    table["topic"] = table["topic"].str.removesuffix(".0")
     table["model"] = table["model"].str.lower().replace("", "prototype")
     table = table[table["name"] != ""]
     is_valid = table["topic"].str.fullmatch(r"[0-9]+") & table["model"].isin(
@@ -41,7 +44,10 @@ def topic_names(folder: str | Path | None, kind: str, model: TopicModel) -> dict
         return {}
     rows, tops, names = named_rows(Path(folder)), model.top_words(8), {}
     for _, topic, name, words in rows[rows["model"] == kind].to_numpy():
-        if int(topic) < len(tops) and words in {"", " ".join(tops[int(topic)])}:
+        if int(topic) < len(tops) and words in {
+            "",
+            unicodedata.normalize("NFKC", " ".join(tops[int(topic)])),
+        }:
             names[int(topic)] = name
         else:
             warn(

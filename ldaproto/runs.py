@@ -116,7 +116,7 @@ class Runs:
 
     @property
     def log_likelihood(self) -> pd.DataFrame:
-        """The traces: a row for each traced sweep, and a column for each run."""
+        """The traces, with a row for each traced sweep, and a column for each run."""
         return pd.concat([model.log_likelihood for model in self], axis=1).set_axis(
             self.ids, axis=1
         )

@@ -31,7 +31,7 @@ def _widget(name: str, data: dict[str, Any], fallback: str) -> Any:
     return html(
         f'<style>{style}</style><div class="lp-widget lp-widget-{name}" '
         f'data-values="{escape(json.dumps(data))}">{fallback}</div>'
-        f'<script>{find}.forEach((root) => '
+        f"<script>{find}.forEach((root) => "
         f"{{\nconst data = JSON.parse(root.dataset.values);\n{shared}\n{script}}});</script>"
     )
 

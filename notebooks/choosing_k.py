@@ -95,9 +95,10 @@ say(
 
 # %% [markdown]
 # Real texts were not written with any K. They have broad themes with finer ones inside, so the
-# curves often disagree, or have no peak. Use them to exclude values at which the runs agree no
-# better than on shuffled text. Among the rest, choose by reading, and by how fine your question is.
-# Then check that your finding survives a neighbouring K.
+# curves often disagree, or have no peak. Use them to exclude values at which matched topics are
+# hardly more similar than on shuffled text. Do not use S-CLOP for that: it can be as high on noise.
+# Among the rest, choose by reading, and by how fine your question is. Then check that your finding
+# survives a neighbouring K.
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises
@@ -107,6 +108,7 @@ say(
 # %% tags=["solution"]
 spare = lp.fit_runs(planted, 12, n_runs=8, n_sweeps=n_sweeps)
 table(spare[0].summary(5).assign(support=lp.evidence(spare[0], spare).topics["support"]), digits=2)
+print("Spare topics split real ones, and many runs split alike. Support does not confirm K.")
 
 # %% [markdown] tags=["lesson"]
 # **2.** Plant six topics in only forty documents of fifteen tokens. Can the curves still find K?
@@ -118,6 +120,7 @@ table(
         ["matched", "shuffled_matched", "held_out"]
     ]
 )
+print("With so little text, look in vain for a clear peak or bend at six.")
 
 # %% [markdown] tags=["lesson"]
 # **3.** Which of six topics of the real corpus is the least coherent? Would you have guessed?

@@ -7,6 +7,9 @@
 # %% tags=["parameters", "prose"]
 width = 84
 
+# %% [markdown]
+# ## The commands
+
 # %% tags=["prose"]
 import click
 
@@ -17,7 +20,7 @@ for name, command in main.commands.items():
     context = click.Context(
         command, None, f"ldaproto {name}", terminal_width=width, show_default=True
     )
-    say(f"## ldaproto {name}\n\n```text\n{command.get_help(context)}\n```")
+    say(f"**ldaproto {name}**\n\n```text\n{command.get_help(context)}\n```")
 
 # %% [markdown]
 # ## Profiles of the book

@@ -49,7 +49,6 @@ table(describing.frequent_words(corpus), digits=2, index=False)
 
 # %% tags=["prose"]
 if corpus.texts:
-    say("## Lines that recur")
     lines = describing.boilerplate(corpus)
     if lines.empty:
         say("No line or sentence recurs in many documents.")
@@ -85,7 +84,7 @@ say(
     + (
         "The runs are still improving by more than they differ: more sweeps would help."
         if rise > spread
-        else "So the runs now differ from each other more than they still improve."
+        else "The rise is the smaller figure, but it can still add up over many more sweeps."
     )
 )
 

@@ -19,7 +19,7 @@ options = {}  # options of fit_runs, such as {"seed": 2}
 results = None  # a folder that keeps the runs and the figures
 n_sets = None  # for the news articles: compute a study of this many sets, not the stored one
 
-# %%
+# %% tags=["set-up"]
 import numpy as np
 import pandas as pd
 
@@ -50,8 +50,10 @@ elif n_sets:
 else:
     study = lp.datasets.news_study()
 
+# %% [markdown]
+# ## The study
+
 # %% tags=["prose"]
-say("## The study")
 if corpus_file:
     say(
         f"To cost no further fitting, this study divides your runs into {study.n_sets} sets of "
@@ -114,18 +116,17 @@ say(
 # %% [markdown] tags=["lesson"]
 # ## The paper's numbers beside ours
 #
-# Our corpus is not the paper's, so the levels need not be the same. The intervals are 95% bootstrap
-# intervals: we draw sets with replacement, and compute each figure again. A resample can only lose
-# the most extreme set, never find a more extreme one, so the intervals of minima and maxima are
-# rough.
+# Our corpus is not the paper's, so the levels need not be the same. The intervals are 95%
+# *bootstrap* intervals: we draw sets with replacement, and compute each figure again. Minima and
+# maxima depend on single sets, so their intervals are rough.
 
 # %% tags=["lesson"]
 figures, claims = compare_with_paper(study)
 table(figures)
 
 # %% [markdown] tags=["lesson"]
-# We wrote down the following claims, each a difference of two of those figures, before running the
-# study. A claim holds if our whole interval is above its bar, which is zero unless stated.
+# We wrote down the following claims, each a difference of two of those figures, before seeing any
+# result. A claim holds if our whole interval is above its bar, which is zero unless stated.
 
 # %% tags=["lesson", "prose"]
 table(claims)
@@ -149,6 +150,7 @@ say(
 
 # %% tags=["solution"]
 print(f"{(study.run_scores < study.prototype_scores[0].min()).mean():.0%}")
+print("This overstates the risk, since prototypes are scored against more typical partners.")
 
 # %% [markdown] tags=["lesson"]
 # **2.** What share of the whole gain in mean S-CLOP does each number of runs bring?

@@ -47,16 +47,16 @@ article = pd.DataFrame([[55, 40, 5], [35, 60, 5], [60, 20, 20]], columns=["trade
 table(pd.concat([article, article.mean().to_frame("mean").T]).rename_axis(columns="run"), digits=0)
 
 # %% [markdown] tags=["lesson"]
-# The hard part is the matching, since runs split and merge topics. `lp.consensus` treats it as a
-# factor analysis of all the runs' topics:
+# The hard part is the matching, since runs split and merge topics. `lp.consensus` looks for the $K$
+# tightest groups of similar topics, and averages each. You can skip the details, which follow:
 #
 # 1. **Link.** The *closeness* of two topics is the sum over words of $\sqrt{p_v q_v}$, where $p$
 #    and $q$ are their word shares. It runs from 0 to 1. Each topic is linked to its closest
 #    topics, by the fourth power of their closeness, so that only near matches count for much.
-# 2. **Find K groups.** A topic that many runs find makes a tight knot of links. The $K$ strongest
-#    factors of the links, rotated until each has its own topics, are the $K$ strongest knots.
+# 2. **Find K groups.** A topic that many runs find makes a tight knot of links. A factor analysis
+# of the links picks out the $K$ strongest knots.
 # 3. **Share out.** Each topic goes to the group that it is closest to, or is divided if it lies
-#    between two. A group that would get nothing from a run pulls harder at that run's topics.
+#    between two. A group that would get nothing from a run is favoured a little.
 #    If two groups end up as near copies, they are joined, and a new group starts among the topics
 #    that fit worst.
 # 4. **Average** each group's counts over the runs, for the words and for the documents. Where a
@@ -93,6 +93,7 @@ if len(runs) >= 6:
         f"prototypes {same['prototype']:.0%}, and two consensus models "
         f"{same['consensus']:.0%}. Each "
         f"half has only {len(runs) // 2} runs, and two splits are few, so these figures are rough."
+        " The prototype is chosen for its topics' words, and may not help with documents at all."
     )
 else:
     say("This needs at least six runs.")
@@ -104,9 +105,10 @@ else:
 # %% [markdown]
 # ## Evidence for each topic
 #
-# A topic's **support** is the share of runs that have a close match for it. Its **firm words** are
-# those of its ten top words that most runs rank high too. Where runs do not find a topic, they have
-# often split it in two, or merged it with another.
+# A topic's **support** is the share of runs that have a close match for it, with a closeness of 0.7
+# or more. Its **firm words** are those of its ten top words that most runs rank high too. Where
+# runs do not find a topic, they have often split it in two, or merged it with another. A run can
+# still count as finding a topic that it merges with a smaller one.
 
 # %%
 found = lp.evidence(pooled, runs)
@@ -146,7 +148,8 @@ say(
 #
 # A topic's mean share in a group of documents is uncertain in two ways. Other *documents* would
 # give another mean: that is the usual margin of error. Other *runs* would give another topic. The
-# usual margin knows nothing of that, and more documents do not shrink it.
+# usual margin knows nothing of that. A run that lacks the topic counts with the topic that was
+# matched in its place, so a topic with little support has a wide interval over runs.
 
 # %%
 if by:
@@ -167,6 +170,14 @@ if by:
 else:
     say("No column divides the documents into a few groups. You can name one with `--by`.")
 
+# %% tags=["lesson", "prose"]
+if not corpus_file and any("t" in words for words in pooled.top_words(3)):
+    say(
+        "One topic is led by *t*. The source file has damaged apostrophes, which cut "
+        "*don't* in two. "
+        "Runs agree on that topic, and it is still an artefact: stable is not valid."
+    )
+
 # %% [markdown] tags=["lesson"]
 # To use the uncertainty over runs in a model of your own, `found.aligned_shares()` gives every
 # run's shares for every document. Fit your model once for each run.
@@ -180,6 +191,8 @@ weakest = found.topics["support"].idxmin()
 print("consensus:", *pooled.top_words(6)[weakest])
 for position in range(5):
     print(f"run {position}:    ", *runs[position].top_words(6)[found.matches[position, weakest]])
+print("merges with:", found.topics["merges_with"][weakest] or "none")
+print("Matching is one to one. A run that merges the topic away offers an unrelated leftover.")
 
 # %% [markdown] tags=["lesson"]
 # **2.** Compare the two largest groups with `found.difference`. Of the differences beyond their

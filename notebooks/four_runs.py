@@ -35,7 +35,7 @@ runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **o
 # %% [markdown]
 # ## The choice of runs
 
-# %%
+# %% tags=["set-up"]
 if corpus_file:
     ranked = lp.select_prototype(runs).table()["run"].to_numpy()
     picks = {0: "the prototype", 1: "the second best", len(runs) // 2: "a middling run"}

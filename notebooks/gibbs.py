@@ -33,7 +33,7 @@ from ldaproto.notebook import axes, say, show, table
 tokens = pd.DataFrame(
     {
         "document": [0, 0, 0, 0, 1, 1, 1, 2, 2, 2],
-        "word": ["flour", "oven", "flour", "salt", "sail", "wind", "salt", "oven", "salt", "flour"],
+        "word": "flour oven flour salt sail wind salt oven salt flour".split(),
         "topic": [0, 0, 1, "?", 1, 1, 1, 0, 0, 0],
     }
 )
@@ -217,6 +217,7 @@ print(f"{weight_0 / (weight_0 + weight_1):.2f}: the document pulls its tokens to
 print("topic 0:", [model.top_words(1)[0][0] for model in fast])
 print("all topics, sorted:", {tuple(sorted(top[0] for top in m.top_words(1))) for m in fast})
 print("Topic numbers are arbitrary. Compare the sets of topics, not the numbers.")
+print("Even then, two words of nearly equal importance can swap places.")
 
 # %% [markdown]
 # **3.** How many sweeps does the planted corpus need? Fit it with 1, 3, 10, 30 and 100, and

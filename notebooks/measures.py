@@ -28,9 +28,9 @@ from ldaproto.notebook import say, table
 # |---|---|---|
 # | `Jaccard` | the sets of words above a bound | all those words alike |
 # | `Cosine` | the angle between the count vectors | the few most frequent words |
-# | `JensenShannon` | the two whole distributions | words that only one topic has |
-# | `RankBiasedOverlap` | the top ten, in order | the first ranks |
-# | `AverageJaccard` | the top one, two, ... five | the first ranks, even more |
+# | `JensenShannon` | the two whole distributions | large differences in any word's share |
+# | `RankBiasedOverlap` | the top ten, in order | which words are there, above all early |
+# | `AverageJaccard` | the top one, two, ... five | the very first ranks |
 #
 # Take a topic, and change it in two ways: swap its two leading words, or replace its three last
 # words. Which change will each measure mind more?
@@ -55,6 +55,8 @@ table(pd.DataFrame(similar, index=toy.index[1:]).T, digits=2)
 
 # %% [markdown]
 # ## Do they pick the same prototype?
+#
+# A rank correlation of 1 means that two measures put the runs in the same order.
 
 # %%
 news = lp.datasets.news()
@@ -105,7 +107,9 @@ table(pd.Series(earlier, name="score"), digits=2)
 # `lp.read_mallet` reads MALLET's output, and `Runs.from_arrays` takes any table of word weights.
 # Here we compare Gibbs sampling, variational LDA, and non-negative matrix factorization (NMF),
 # which finds topics without any story about probabilities. The corpus is paragraphs of State of
-# the Union addresses.
+# the Union addresses; NMF gets its usual input, with common words weighted down (tf-idf). We add
+# *coherence*, which is higher if a topic's top words share documents ([next
+# chapter](choosing_k.ipynb)).
 
 # %%
 speeches = lp.read_corpus(lp.datasets.state_of_the_union_file())
@@ -127,7 +131,8 @@ table(models, digits=2)
 
 # %% tags=["prose"]
 say(
-    f"The most stable here is {models['matched_similarity'].idxmax()}, and the least stable "
+    f"By matched similarity, the most stable is {models['matched_similarity'].idxmax()}, and "
+    "the least stable "
     f"{models['matched_similarity'].idxmin()}. That is one corpus, with each tool near "
     "its defaults. "
     "A method that always gives the same answer would score 1, whether or not the answer is good."

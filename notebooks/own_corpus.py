@@ -2,8 +2,9 @@
 # # Your own corpus
 #
 # **How do you get from a file of texts to results that you can publish?** With one command. This
-# chapter assumes that you can open a terminal, and nothing else. It runs each step on an example:
-# State of the Union addresses, one paragraph a row.
+# chapter assumes that you can open a terminal, and nothing else; the
+# [glossary](../book/glossary.md) explains *run*, *sweep* and *seed*. It runs each step on an
+# example: State of the Union addresses, one paragraph a row.
 
 # %% tags=["parameters"]
 n_runs = 48
@@ -179,3 +180,4 @@ quote(pd.read_csv(folder / "results/topics.csv")["name"][0])
 # %% tags=["solution"]
 gaps = lp.evidence(model, runs).difference("party", "Democratic", "Republican")
 table(gaps.join(model.summary(4)["words"]).sort_values("difference").iloc[[0, 1, -2, -1]])
+print("A positive difference means a larger share in Democratic addresses.")

@@ -86,7 +86,7 @@ table(stability.table(), digits=2)
 # %% tags=["prose"]
 say(f"**Verdict.** {stability.verdict}")
 say(
-    "**The winner's own score flatters it.** Some of its lead is luck with these particular runs, "
+    "**The winner's own score tends to flatter it.** Some of a lead is luck with these runs, "
     "as the best of many exam results is partly a good day. The prototype's own score is "
     f"{prototype.scores.max():.3f}. If we choose a prototype with a tenth of the runs "
     "set aside, it "
@@ -97,6 +97,18 @@ say(
     "**Stable is not valid.** Runs can agree on a topic that is boilerplate, or that means nothing "
     "to a reader. Only reading can tell."
 )
+
+# %% [markdown] tags=["lesson"]
+# With many runs the flattery is small, and chance can hide it. It is plain with few. We pick the
+# winner of each group of four runs, and score it within its group and against all other runs.
+
+# %% tags=["lesson"]
+own, others = [], []
+for group in np.arange(len(runs) // 4 * 4).reshape(-1, 4):
+    winner = lp.select_prototype(runs[group])
+    own.append(winner.scores.max())
+    others.append(np.delete(prototype.pairwise[group[winner.index]], group).mean())
+print(f"within its group: {np.mean(own):.3f}; against the others: {np.mean(others):.3f}")
 
 # %% [markdown]
 # ## The prototype's topics

@@ -48,7 +48,8 @@ result = lp.sclop(runs, linkage=linkage)
 # The **distance** of two topics is $1 - J_m$. Start with each topic in a cluster of its own. Join
 # the two closest clusters, and repeat until one is left. The distance of two clusters is that of
 # their two *least* similar members, a rule called **complete linkage**. The record of the joins is
-# a tree, or **dendrogram**.
+# a tree, or **dendrogram**. A *leaf* is one topic, a *node* is a join, and the *root* is the last
+# join.
 
 # %% tags=["plot"]
 show(
@@ -66,7 +67,7 @@ show(
 # one, divide by the number of runs $R$, and multiply by the cluster's size, so that a large bad
 # cluster costs more than a small one. That is the **disparity** of a cluster $g$:
 #
-# $$U(g) = \frac{1}{R} \sum_{r} |t_r - 1| \cdot \sum_{r} t_r.$$
+# $$U(g) = \frac{1}{R} \Big(\sum_{r} |t_r - 1|\Big) \Big(\sum_{r} t_r\Big).$$
 
 # %% tags=["prose"]
 examples = {

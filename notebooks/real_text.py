@@ -72,8 +72,8 @@ model = runs[0]
 table(model.summary(10).reset_index(), digits=2, index=False)
 
 # %% [markdown]
-# These are not simply the most frequent words, or *said* would lead most topics. As in the paper,
-# a word $v$ is ranked by its **importance** for topic $k$:
+# These are not simply the most frequent words, or *said* would be near the top of every topic. As
+# in the paper, a word $v$ is ranked by its **importance** for topic $k$:
 #
 # $$I(v, k) = p_{kv} \left( \log (p_{kv} + \varepsilon)
 #   - \frac{1}{K} \sum_{l} \log (p_{lv} + \varepsilon) \right).$$
@@ -141,7 +141,8 @@ def show_scores(scores, caption):
 show_scores(scores, "Agreement of main topics with the labels. Each dot is one fit.")
 if dataset == "news":
     say(
-        "These scores are modest. Politics is by far the largest section, and LDA would rather "
+        "These scores are low, and the prototype need not beat the median: typical does not mean "
+        "closest to the labels. Politics is by far the largest section, and LDA would rather "
         "divide it than spend a whole topic on a few articles about defense. Topics follow the "
         "words, not our categories."
     )
@@ -187,4 +188,5 @@ for each in (model, lp.fit_runs(corpus, 8, n_runs=1, n_sweeps=n_sweeps)[0]):
     crossed = pd.crosstab(labels.to_numpy(), each.theta.argmax(axis=1))
     right = crossed.max().sum() / len(corpus)
     print(f"K = {each.n_topics}: {right:.0%} right, ARI {ari(each.theta):.2f}")
+print(f"Always guessing the largest label: {labels.value_counts(normalize=True).max():.0%} right.")
 print("The ARI counts it as an error when one label is divided among topics.")

@@ -32,9 +32,9 @@ def stored(part):
 # Our times are whole calls of `fit_runs`, with set-up and likelihood traces. tomotopy's are
 # training alone, with one worker. MALLET's include starting Java. All have fixed priors of 1/K.
 # "Gain" is tomotopy's time a run over the tool's. The likelihood is log p(words, topics) a token,
-# which shows that the Gibbs samplers got equally far. scikit-learn makes ten variational passes,
-# and its likelihood is another quantity. "Speeches" are all State of the Union addresses, by
-# paragraph.
+# which shows that the Gibbs samplers got equally far. scikit-learn makes a variational pass for
+# every ten sweeps, and its likelihood is another quantity. "Speeches" are all State of the Union
+# addresses, by paragraph.
 
 # %% tags=["prose"]
 fits = stored("sampling")

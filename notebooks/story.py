@@ -103,9 +103,9 @@ show(
 # %% [markdown]
 # ## Running the story backwards
 #
-# With real texts we see only the words. The dice, the shares and the topic behind each token are
-# hidden, or *latent*. **Fitting** LDA means finding values for them that make the words we see
-# plausible. The library uses these names:
+# In a real **corpus**, a collection of documents, we see only the words. The dice, the shares and
+# the topic behind each token are hidden, or *latent*. **Fitting** LDA means finding values for them
+# that make the words we see plausible. The library uses these names:
 #
 # | symbol | meaning | in the library |
 # |---|---|---|

@@ -31,25 +31,14 @@ from ldaproto.notebook import say, table
 # to eleven words.
 
 # %%
+words = "trump trumps president donald news said election will women debate sarcastic"
 topics = pd.DataFrame(
     [
         [1668, 446, 91, 259, 695, 500, 8, 0, 397, 394, 1],
         [2860, 854, 876, 693, 0, 0, 474, 462, 53, 11, 4],
     ],
     index=["topic 1", "topic 2"],
-    columns=[
-        "trump",
-        "trumps",
-        "president",
-        "donald",
-        "news",
-        "said",
-        "election",
-        "will",
-        "women",
-        "debate",
-        "sarcastic",
-    ],
+    columns=words.split(),
 )
 
 # %% [markdown]
@@ -132,8 +121,9 @@ for measure in (lp.Jaccard(), lp.Jaccard(relative=0, absolute=10)):
     print(f"{measure}: {before:.2f}, then {after:.2f}")
 
 # %% [markdown]
-# **3.** The *cosine* of two count vectors is another common similarity. Compute it with and without
-# the word *trump*. Do the same for $J_m$. Which depends more on that one word?
+# **3.** The *cosine* is another common similarity: 1 if two topics have their counts in the same
+# proportions, and 0 if they share no word. Compute it with and without the word *trump*. Do the
+# same for $J_m$. Which depends more on that one word?
 
 # %% tags=["solution"]
 without = lp.Runs.from_arrays([topics.drop(columns="trump")])
@@ -141,3 +131,4 @@ for measure in (lp.Cosine(), lp.Jaccard()):
     print(
         measure, np.round([lp.topic_similarity(each, measure)[0, 1] for each in (runs, without)], 2)
     )
+print("The cosine. J_m moves only because both bounds fall, so that two more words pass.")

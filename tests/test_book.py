@@ -38,7 +38,7 @@ def build(tmp_path, monkeypatch):
 def test_only_an_edited_notebook_runs_again_and_in_this_interpreter(build, tmp_path):
     first = f"import sys; assert sys.prefix == {sys.prefix!r}; print(n * 111)"
     assert build(first, "print('before')", n=7) == ["one", "two"]
-    assert build(first, "print('after' * 2)", n=7) == ["two"]
+    assert build(first, "# %% tags=['prose']\nprint('after' * 2)", n=7) == ["two"]
     pages = tmp_path / "out/_build/html/notebooks"
     assert "777" in (pages / "one.html").read_text("utf-8")
     assert "afterafter" in (pages / "two.html").read_text("utf-8")

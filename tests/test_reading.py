@@ -55,7 +55,10 @@ def test_a_workbook_with_a_title_and_padded_numbers(tmp_path):
     book.create_sheet("blank")
     book.save(path := tmp_path / "a.xlsx")
     assert_clean(read(path))
-    book.create_sheet("notes").append(["x"])
+    book.create_sheet("notes", 0).append(["Collected in May"])
+    book.save(path)
+    assert_clean(read(path))
+    book.create_sheet("more").append(["text"])
     book.save(path)
     with pytest.raises(lp.InputError, match="Choose one with --sheet"):
         read(path)
