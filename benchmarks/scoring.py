@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import psutil
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 from sklearn.feature_extraction.text import CountVectorizer
@@ -19,8 +20,9 @@ from data.rebuild import raw_news, state_of_the_union
 
 def row(name: str, work: Callable[[], Any]) -> dict[str, Any]:
     """One timing."""
+    before = psutil.Process().memory_info().rss / 1e9
     _, seconds, memory = timed(work)
-    return {"work": name, "seconds": round(seconds, 2), "gb": round(memory, 2)}
+    return {"work": name, "seconds": round(seconds, 2), "gb": round(memory - before, 2)}
 
 
 def comparing() -> Iterator[dict[str, Any]]:

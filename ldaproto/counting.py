@@ -4,8 +4,7 @@ Texts are first cut at spaces, and only each distinct piece goes through the pre
 The counts are then a product: (documents x pieces) times (pieces x words).
 """
 
-from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
 
@@ -17,21 +16,17 @@ from ldaproto.text import UNSEGMENTED, Preprocessing
 
 
 def tally(documents: Iterable[Iterable[str]]) -> tuple[csr_array, list[str]]:
-    """How often each document holds each distinct string, and those strings."""
+    """A matrix with a 1 for each time that a document holds a string, and the distinct strings."""
     column: dict[str, int] = defaultdict(count().__next__)
-    columns, counts, ends = array("i"), array("i"), [0]
+    columns: list[int] = []
+    ends = [0]
     for document in documents:
-        frequency = Counter(document)
-        columns.extend(map(column.__getitem__, frequency))
-        counts.extend(frequency.values())
+        columns += map(column.__getitem__, document)
         ends.append(len(columns))
     if not all(isinstance(piece, str) for piece in column):
         raise InputError("Every token must be a string. For counts, use Corpus.from_counts.")
-    parts = (
-        np.asarray(counts),
-        np.asarray(columns),
-        np.asarray(ends, np.min_scalar_type(-ends[-1] - 1)),
-    )
+    index = np.int32 if len(columns) < 2**31 else np.int64
+    parts = np.ones(len(columns), np.int32), np.array(columns, index), np.array(ends, index)
     return csr_array(parts, shape=(len(ends) - 1, len(column))), list(column)
 
 

@@ -1,6 +1,5 @@
 """Decide which words and documents of a corpus stay, and say why the others go."""
 
-import hashlib
 import unicodedata
 from collections import Counter
 from dataclasses import replace
@@ -28,7 +27,7 @@ def apply_bounds(
     drop(np.array([not string.strip() for string in texts]), "empty")
     drop(counts.sum(axis=1) == 0, "no word left")
     if not rules.keep_duplicates:
-        first = _first_copies(texts)
+        first = _first_copies(counts, texts)
         originals = ids.astype(str).to_numpy(object)[first]
         drop(first != np.arange(len(texts)), "duplicate of " + originals)
 
@@ -57,12 +56,14 @@ def apply_bounds(
     return counts, vocabulary, reasons
 
 
-def _first_copies(texts: list[str]) -> NDArray[np.int64]:
+def _first_copies(counts: csr_array, texts: list[str]) -> NDArray[np.int64]:
     """For each text, the position of the first that differs from it in spacing at most."""
-    first: dict[bytes, int] = {}
-    plain = ("".join(unicodedata.normalize("NFC", string).split()) for string in texts)
-    keys = (hashlib.sha256(string.encode(errors="replace")).digest() for string in plain)
-    return np.array([first.setdefault(key, i) for i, key in enumerate(keys)])
+    checksums = pd.Series(counts @ np.arange(counts.shape[1]) ** 2)  # copies have equal counts
+    positions, first = np.arange(len(texts)), dict[str, int]()
+    for i in np.flatnonzero(checksums.duplicated(keep=False)):
+        plain = " ".join(unicodedata.normalize("NFKC", texts[i]).split())
+        positions[i] = first.setdefault(plain, i)
+    return positions
 
 
 def settle_language(

@@ -32,6 +32,7 @@ _ADDRESS = regex.compile(
     r"|(?<![\w.+-])[\w.+-]++@[\w-]++\.\S+",
     regex.IGNORECASE,
 )
+_AROUND_WORDS = '.,;:!?()"'
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Z}\p{C}]*")
 _ELISION = regex.compile(r"^(?:\w{1,2}|\w{1,5}ll|\w{2,4}qu)'", regex.IGNORECASE)
 _TYPOGRAPHY = str.maketrans(
@@ -112,8 +113,8 @@ class Preprocessing:
         """The words to count in a piece of text, or in one of the user's own tokens."""
         if self.own_tokens:
             found = [] if _PUNCTUATION.fullmatch(piece) else [unicodedata.normalize("NFC", piece)]
-        elif piece.isascii() and piece.isalpha():
-            found = [piece]
+        elif piece.isascii() and (plain := piece.strip(_AROUND_WORDS)).isalpha():
+            found = [plain]  # the common case, quickly
         else:
             plain = _ADDRESS.sub(" ", normalize(piece))
             plain = _INITIALS.sub(lambda match: match[0].replace(".", ""), plain)

@@ -58,8 +58,8 @@ say(
 # %% [markdown]
 # ## Reading, scoring and starting
 #
-# The runs have 50 topics, on the news articles. Scoring uses all cores. The memory is the most that
-# the whole process held, including the runs.
+# The runs have 50 topics, on the news articles. Scoring uses all cores. The memory is how much
+# the process grew, beyond the runs that it already held.
 
 # %% tags=["prose"]
 table(stored("scoring").rename(columns={"gb": "GB"}), digits, index=False)
