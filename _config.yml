@@ -24,6 +24,7 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [book.css]
     html_copy_source: false
+    html_show_search_summary: false # a page in a folder may not fetch others
     html_theme_options:
       navbar_persistent: []
       use_download_button: false

@@ -33,7 +33,8 @@ class Stability:
     @property
     def verdict(self) -> str:
         """The figures in plain words, by a rule of thumb of ours that the reference states."""
-        if self.matched <= 1.5 * self.shuffled_matched:
+        # Either figure alone can be high on noise: many poor matches, or a few good ones.
+        if self.sclop * self.matched <= 1.5 * self.shuffled_sclop * self.shuffled_matched:
             return (
                 "Weak: the runs agree hardly more than runs on shuffled text do. Do not interpret "
                 "these topics; try fewer topics, or more or longer documents."
@@ -44,7 +45,7 @@ class Stability:
                 "topics change from run to run. Interpret only those that most runs find."
             )
         return (
-            "Good: matched topics have far more words in common than on shuffled text. Single "
+            "Good: the runs agree far more than runs on shuffled text do. Single "
             "topics can still be accidents, so check the support of each that you interpret."
         )
 

@@ -60,7 +60,7 @@ def _first_copies(counts: csr_array, texts: list[str]) -> NDArray[np.int64]:
     """For each text, the position of the first that differs from it in spacing at most."""
     checksums = pd.Series(counts @ np.arange(counts.shape[1]) ** 2)  # copies have equal counts
     positions, first = np.arange(len(texts)), dict[str, int]()
-    for i in np.flatnonzero(checksums.duplicated(keep=False)):
+    for i in np.flatnonzero(checksums.duplicated(keep=False)).tolist():
         plain = " ".join(unicodedata.normalize("NFKC", texts[i]).split())
         positions[i] = first.setdefault(plain, i)
     return positions

@@ -41,7 +41,7 @@ def triangles(draws: dict[str, Any], topics: Sequence[str]) -> Figure:
     corners = np.array([[0, 0], [1, 0], [0.5, 0.866]])
     with styled():
         figure, axes = plt.subplots(
-            1, len(draws), figsize=(max(3, 2.1 * len(draws)), 2.4), squeeze=False
+            1, len(draws), figsize=(max(3, 2.1 * len(draws)), 2.8), squeeze=False
         )
         for ax, (title, shares) in zip(axes.flat, draws.items(), strict=True):
             ax.fill(*corners.T, fill=False, color="grey")

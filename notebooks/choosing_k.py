@@ -95,10 +95,10 @@ say(
 
 # %% [markdown]
 # Real texts were not written with any K. They have broad themes with finer ones inside, so the
-# curves often disagree, or have no peak. Use them to exclude values at which matched topics are
-# hardly more similar than on shuffled text. Do not use S-CLOP for that: it can be as high on noise.
-# Among the rest, choose by reading, and by how fine your question is. Then check that your finding
-# survives a neighbouring K.
+# curves often disagree, or have no peak. Use them to exclude values at which neither figure of
+# stability is clearly above the shuffled one. Either alone can be high on noise. Among the rest,
+# choose by reading, and by how fine your question is. Then check that your finding survives a
+# neighbouring K.
 
 # %% [markdown] tags=["lesson"]
 # ## Exercises

@@ -112,7 +112,9 @@ table(pd.Series(list(words)).groupby(result.labels).agg(", ".join).rename("clust
 # gives the paper's equation (2), the *similarity of multiple sets by clustering with local
 # pruning*:
 #
-# $$\text{S-CLOP} = 1 - \frac{U^*}{U_{\max}}, \qquad U_{\max} = N \, \frac{R - 1}{R}.$$
+# $$\text{S-CLOP} = 1 - \frac{U^*}{U_{\max}},$$
+#
+# $$U_{\max} = N \, \frac{R - 1}{R}.$$
 
 # %% tags=["prose"]
 worst = len(words) * (len(runs) - 1) / len(runs)

@@ -147,6 +147,7 @@ def test_the_dirichlet_triangle(page):
         assert draws.max(axis=1).mean() == pytest.approx(expected.max(axis=1).mean(), abs=0.01)
 
 
+@pytest.mark.filterwarnings("ignore:.*no word above the bound")
 def test_the_jaccard_slider_equals_the_library(page):
     root, data = widget(page, "two_topics")
     runs, slider = lp.Runs.from_arrays([data["counts"]]), root.locator("input")

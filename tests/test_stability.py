@@ -127,6 +127,12 @@ def test_too_many_topics_are_refused(runs):
         lp.sclop(runs[[0] * (checks.MAX_JOINT_TOPICS // 6 + 1)])
 
 
+def test_a_few_good_matches_on_noise_do_not_make_a_corpus_weak():
+    assert (
+        lp.Stability(0.89, 0.61, shuffled_sclop=0.48, shuffled_matched=0.48).verdict[:4] == "Good"
+    )
+
+
 def test_the_baseline_tells_structure_from_noise():
     corpus = lp.datasets.planted(n_topics=6, n_words=500)[0]
     verdicts = [
