@@ -88,7 +88,7 @@ def settle_language(
         language = likeliest
         notes.append(f"Using the {text.LANGUAGES[language]} stop list.")
     stops = text.stop_list(language)
-    is_rare = sum(frequency[word] for word in stops) < 0.1 * frequency.total()
+    is_rare = sum(frequency[word] for word in stops) < 0.15 * frequency.total()
     if stops and not rules.own_tokens and frequency.total() > 200:
         if likeliest not in {language, "en"}:
             notes.append(f'The texts look {text.LANGUAGES[likeliest]}: try language "{likeliest}".')
