@@ -1,7 +1,6 @@
 """The paper's figures, and those of an analysis. Each function returns a matplotlib figure."""
 
 from collections.abc import Mapping, Sequence
-from textwrap import shorten
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -26,7 +25,12 @@ def topic_labels(
 ) -> list[str]:
     """Each topic's number, with its name or else its top words."""
     names = names or {}
-    return [f"{k} {names.get(k) or ' '.join(top)}"[:40] for k, top in enumerate(model.top_words(n))]
+    tops = enumerate(model.top_words(n))
+    return [_clipped(f"{k} {names.get(k) or ' '.join(top)}", 40) for k, top in tops]
+
+
+def _clipped(label: str, length: int) -> str:
+    return label if len(label) <= length else label[: length - 1] + "…"
 
 
 def tree_layout(tree: Any) -> tuple[list[int], Any]:
@@ -74,7 +78,7 @@ def dendrograms(clustering: Clustering, run_names: Sequence[str] | None = None) 
     if n > MAX_LEAVES:
         raise InputError(f"{n:,} labels cannot be read; {MAX_LEAVES:,} can. Cluster fewer runs.")
     labels = [
-        f"{name}.{label}"[:30]
+        _clipped(f"{name}.{label}", 30)
         for name, model in zip(run_names or runs.ids, runs, strict=True)
         for label in topic_labels(model, n=2)
     ]
@@ -160,7 +164,7 @@ def topic_bars(values: Any, labels: Sequence[str], title: str) -> Figure:
 
 def shares_by(shares: pd.DataFrame, topics: Sequence[int], labels: Sequence[str]) -> Figure:
     """Some topics' shares by group, from ``Evidence.shares_by``, with both uncertainties."""
-    groups = [shorten(str(group), 40, placeholder="…") for group in shares.index.unique("group")]
+    groups = [_clipped(str(group), 40) for group in shares.index.unique("group")]
     with styled([*labels, *groups]):
         size = 5.6, 0.6 + len(topics) * (0.7 + 0.26 * len(groups))
         figure, axes = plt.subplots(len(topics), figsize=size, squeeze=False)
