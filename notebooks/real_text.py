@@ -125,7 +125,7 @@ def show_scores(scores, caption):
     }
     for method, values in by_method.items():
         ax.plot(values, [method] * len(values), "o", alpha=max(0.3, 1 / len(values)))
-    ax.set(xlabel="adjusted Rand index", xlim=(0, 1), ylim=(2.5, -0.5))
+    ax.set(xlabel="adjusted Rand index", xlim=(-0.05, 1), ylim=(2.5, -0.5))
     show(figure, caption, "Three rows of dots: scikit-learn's fits, Gibbs runs, the prototype.")
     spread = {
         method: f"from {v.min():.2f} to {v.max():.2f}, with a median of {v.median():.2f}"
