@@ -45,7 +45,7 @@ class Stability:
                 "topics change from run to run. Interpret only those that most runs find."
             )
         return (
-            "Good: the runs agree far more than runs on shuffled text do. Single "
+            "Good: the runs share clearly more words than on shuffled text. Single "
             "topics can still be accidents, so check the support of each that you interpret."
         )
 
