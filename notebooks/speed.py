@@ -59,7 +59,8 @@ say(
 # ## Reading, scoring and starting
 #
 # The runs have 50 topics, on the news articles. Scoring uses all cores. The memory is how much
-# the process grew, beyond the runs that it already held.
+# the process grew, beyond the runs that it already held. Memory that earlier rows freed is used
+# again, so these figures are lower bounds.
 
 # %% tags=["prose"]
 table(stored("scoring").rename(columns={"gb": "GB"}), digits, index=False)
