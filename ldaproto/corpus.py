@@ -83,8 +83,7 @@ class Corpus:
         documents = inputs.document_table(len(strings), ids, metadata)
         pieces = counting.tally((tokenizer or str.split)(string) for string in strings)
         rules, notes = settle_language(*pieces, rules)
-        counts, words = counting.count_words(*pieces, rules)
-        counts, vocabulary, reasons = apply_bounds(counts, words, strings, documents["id"], rules)
+        counts, vocabulary, reasons = apply_bounds(*pieces, strings, documents["id"], rules)
         keep = reasons == ""
         dropped = documents.loc[~keep, ["id"]].assign(reason=reasons[~keep]).reset_index(drop=True)
         documents = documents[keep].reset_index(drop=True)

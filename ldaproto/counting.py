@@ -5,28 +5,31 @@ The counts are then a product: (documents x pieces) times (pieces x words).
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ldaproto.checks import InputError
-from ldaproto.text import UNSEGMENTED, Preprocessing
+from ldaproto.text import Preprocessing
 
 
 def tally(documents: Iterable[Iterable[str]]) -> tuple[csr_array, list[str]]:
     """A matrix with a 1 for each time that a document holds a string, and the distinct strings."""
     column: dict[str, int] = defaultdict(count().__next__)
-    columns: list[int] = []
     ends = [0]
-    for document in documents:
-        columns += map(column.__getitem__, document)
-        ends.append(len(columns))
+
+    def numbered(document: Iterable[str]) -> Iterator[int]:
+        strings = document if isinstance(document, list) else list(document)
+        ends.append(ends[-1] + len(strings))
+        return map(column.__getitem__, strings)
+
+    columns = np.fromiter(chain.from_iterable(map(numbered, documents)), np.int32)
     if not all(isinstance(piece, str) for piece in column):
         raise InputError("Every token must be a string. For counts, use Corpus.from_counts.")
     index = np.int32 if len(columns) < 2**31 else np.int64
-    parts = np.ones(len(columns), np.int32), np.array(columns, index), np.array(ends, index)
+    parts = np.ones(len(columns), np.int32), columns, np.array(ends, index)
     return csr_array(parts, shape=(len(ends) - 1, len(column))), list(column)
 
 
@@ -36,13 +39,6 @@ def count_words(
     """Turn a tally of pieces into a tally of words."""
     words_of_piece, words = tally(map(preprocessing.words, pieces))
     return piece_counts @ words_of_piece, words
-
-
-def unsegmented_share(piece_counts: csr_array, pieces: Sequence[str]) -> float:
-    """The share of characters in scripts that put no spaces between words."""
-    frequency = piece_counts.sum(axis=0)
-    found = [0 if piece.isascii() else len(UNSEGMENTED.findall(piece)) for piece in pieces]
-    return float(frequency @ found / max(frequency @ [len(piece) for piece in pieces], 1))
 
 
 def to_vocabulary(counts: csr_array, words: Sequence[str], vocabulary: Sequence[str]) -> csr_array:

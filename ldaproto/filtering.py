@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,9 +17,10 @@ from ldaproto.text import Preprocessing
 
 
 def apply_bounds(
-    counts: csr_array, words: list[str], texts: list[str], ids: pd.Series, rules: Preprocessing
+    piece_counts: csr_array, pieces: list[str], texts: list[str], ids: Any, rules: Preprocessing
 ) -> tuple[csr_array, list[str], NDArray[Any]]:
     """The counts and the sorted words that remain, and each document's reason to go, or ""."""
+    counts, words = counting.count_words(piece_counts, pieces, rules)
     reasons = np.full(len(texts), "", object)
 
     def drop(mask: NDArray[np.bool_], reason: Any) -> None:
@@ -27,7 +29,7 @@ def apply_bounds(
     drop(np.array([not string.strip() for string in texts]), "empty")
     drop(counts.sum(axis=1) == 0, "no word left")
     if not rules.keep_duplicates:
-        first = _first_copies(counts, texts)
+        first = _first_copies(piece_counts, pieces, texts)
         originals = ids.astype(str).to_numpy(object)[first]
         drop(first != np.arange(len(texts)), "duplicate of " + originals)
 
@@ -56,22 +58,36 @@ def apply_bounds(
     return counts, vocabulary, reasons
 
 
-def _first_copies(counts: csr_array, texts: list[str]) -> NDArray[np.int64]:
+def _plain(string: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", string).split())
+
+
+def _first_copies(piece_counts: csr_array, pieces: list[str], texts: list[str]) -> NDArray[Any]:
     """For each text, the position of the first that differs from it in spacing at most."""
-    checksums = pd.Series(counts @ np.arange(counts.shape[1]) ** 2)  # copies have equal counts
+    hashes = np.fromiter(map(hash, map(_plain, pieces)), np.int64)
+    checksums = pd.Series(piece_counts @ (hashes >> 32))  # copies have equal pieces
     positions, first = np.arange(len(texts)), dict[str, int]()
     for i in np.flatnonzero(checksums.duplicated(keep=False)).tolist():
-        plain = " ".join(unicodedata.normalize("NFKC", texts[i]).split())
-        positions[i] = first.setdefault(plain, i)
+        positions[i] = first.setdefault(_plain(texts[i]), i)
     return positions
+
+
+def _unsegmented_share(frequency: Mapping[str, int]) -> float:
+    """The share of characters in scripts that put no spaces between words."""
+    found = sum(
+        n * len(text.UNSEGMENTED.findall(p)) for p, n in frequency.items() if not p.isascii()
+    )
+    return found / max(sum(n * len(piece) for piece, n in frequency.items()), 1)
 
 
 def settle_language(
     piece_counts: csr_array, pieces: list[str], rules: Preprocessing
 ) -> tuple[Preprocessing, list[str]]:
     """The rules with their language and its stop words filled in, and notes for the user."""
-    notes = []
-    share = 0.0 if rules.own_tokens else counting.unsegmented_share(piece_counts, pieces)
+    notes, frequency = [], Counter[str]()
+    for piece, n in zip(map(str.lower, pieces), piece_counts.sum(axis=0).tolist(), strict=True):
+        frequency[piece] = frequency.get(piece, 0) + n
+    share = 0.0 if rules.own_tokens else _unsegmented_share(frequency)
     if share > 0.05:
         raise InputError(
             f"{share:.0%} of this text is in a script without spaces between words, such as "
@@ -80,9 +96,6 @@ def settle_language(
         )
     if share > 0.001:
         notes.append(f"{share:.1%} of the text is in a script without spaces, and is not counted.")
-    frequency: Counter[str] = Counter()
-    for piece, n in zip(pieces, piece_counts.sum(axis=0).tolist(), strict=True):
-        frequency[piece.lower()] += n
     language, likeliest = rules.language, text.likeliest_language(frequency)
     if language == "auto":
         language = likeliest

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
@@ -22,6 +23,11 @@ OTHER_FORMATS = {
     ".xls", ".ods", ".numbers", ".doc", ".docx", ".odt", ".rtf", ".pdf", ".zip", ".gz", ".sav",
     ".dta", ".rds", ".rdata", ".parquet", ".html", ".xml",
 }  # fmt: skip
+
+
+def folded(name: str) -> str:
+    """A name without the differences of case and spacing that people do not mean."""
+    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
 
 
 def read_table(
@@ -58,12 +64,13 @@ def decode(path: Path, encoding: str | None = None) -> str:
     if encoding is None:
         raise InputError(f"{path.name} is not a text file. Save it as .xlsx, .csv or .txt.")
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read().lstrip("\ufeff")
+        content = data.decode(encoding).lstrip("\ufeff")
     except (UnicodeError, LookupError):
         raise InputError(
             f"{path.name} cannot be read as {encoding}. Save it as UTF-8, or name its encoding "
             "(--encoding)."
         ) from None
+    return content.replace("\r\n", "\n").replace("\r", "\n") if "\r" in content else content
 
 
 def _folder(path: Path, encoding: str | None) -> tuple[pd.DataFrame, list[str]]:
@@ -119,15 +126,13 @@ def _sheet_rows(path: Path, sheet: str | None, wanted: str | None) -> Rows:
         sheets = {}
         for page in book.worksheets:
             page.reset_dimensions()  # some programs write a wrong size
-            if page.title.lower() == sheet.lower() if sheet else page.sheet_state == "visible":
+            if folded(page.title) == folded(sheet) if sheet else page.sheet_state == "visible":
                 sheets[page.title] = _filled(enumerate(([*map(shown, r)] for r in page.rows), 1))
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError):
         raise InputError(f"{path.name} is damaged or has a password. Save it again.") from None
     filled = [rows for rows in sheets.values() if rows]
-    key = (wanted or "text").strip().casefold()
-    tops = (
-        {cell.strip().casefold() for _, cells in rows[:20] for cell in cells} for rows in filled
-    )
+    key = folded(wanted or "text")
+    tops = ({folded(cell) for _, cells in rows[:20] for cell in cells} for rows in filled)
     filled = [rows for rows, top in zip(filled, tops, strict=True) if key in top] or filled
     if len(filled) > 1 or not sheets:
         names = ", ".join(book.sheetnames)
@@ -143,10 +148,8 @@ def _filled(rows: Iterable[tuple[int, list[str]]]) -> Rows:
 
 def _parse(content: str, separator: str, **options: Any) -> Rows:
     csv.field_size_limit(2**31 - 1)
-    spaces = separator != "\t"
-    reader = csv.reader(
-        io.StringIO(content), delimiter=separator, skipinitialspace=spaces, **options
-    )
+    lines = (line + "\n" for line in content.split("\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", **options)
     rows, line = [], 1
     try:
         for cells in reader:
@@ -182,10 +185,10 @@ def _is_tabular(content: str) -> bool:
 
 
 def _delimited_rows(content: str, name: str) -> Rows:
-    first, _, rest = content.partition("\n")
+    first = content[:100].partition("\n")[0]
     hint = first.strip('"').lower()
     if hint.startswith("sep=") and len(hint) > 4:
-        separator, content = hint[4], "\n" + rest
+        separator, content = hint[4], "\n" + content.partition("\n")[2]
     else:
         fits = {separator: _fit(content, separator) for separator in SEPARATORS}
         separator = max(fits, key=fits.__getitem__)
@@ -204,8 +207,8 @@ def _delimited_rows(content: str, name: str) -> Rows:
 
 def _header_row(rows: Rows, wanted: str | None) -> int:
     """The position of the header, which may have titles above it."""
-    keys = {"id", "text", (wanted or "").strip().casefold()} - {""}
-    names = [{cell.strip().casefold() for cell in cells} for _, cells in rows]
+    keys = {"id", "text", folded(wanted or "")} - {""}
+    names = [set(map(folded, cells)) for _, cells in rows]
     is_names = [not any(len(n.split()) > 4 or n.isdigit() for n in each) for each in names]
     for i, each in enumerate(names[:20]):
         if is_names[i] and keys & each:
@@ -233,7 +236,7 @@ def _table(rows: Rows, name: str, wanted: str | None) -> pd.DataFrame:
         )
     body = []
     for line, cells in rows[top + 1 :]:
-        if any(map(str.strip, cells[len(header) :])):
+        if len(cells) > len(header) and any(map(str.strip, cells[len(header) :])):
             raise InputError(
                 f"Line {line} of {name} has {len(cells)} cells, but the header has {len(header)}. "
                 "Put texts that hold the separator in quotation marks."

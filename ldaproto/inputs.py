@@ -31,7 +31,7 @@ def as_list(documents: Iterable[Any]) -> list[Any]:
         raise InputError(
             "Give a list with one text for each document. For a file or a table, use read_corpus."
         )
-    return list(documents)
+    return documents.tolist() if isinstance(documents, pd.Series) else list(documents)
 
 
 def as_texts(texts: Iterable[Any]) -> list[str]:

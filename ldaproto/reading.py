@@ -1,7 +1,6 @@
 """From a user's file, folder or DataFrame to a corpus."""
 
 import os
-import unicodedata
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -9,7 +8,7 @@ import pandas as pd
 
 from ldaproto.checks import InputError, listing
 from ldaproto.corpus import Corpus
-from ldaproto.formats import decode, read_table
+from ldaproto.formats import decode, folded, read_table
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -95,15 +94,11 @@ def _row_names(source: Source, size: int) -> Any:
     return range(size)
 
 
-def _key(name: str) -> str:
-    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
-
-
 def find_column(table: pd.DataFrame, name: str) -> str | None:
     """The column of this name, whatever its letter case."""
     if name in table.columns:
         return name
-    matches = [column for column in table.columns if _key(column) == _key(name)]
+    matches = [column for column in table.columns if folded(column) == folded(name)]
     if len(matches) > 1:
         raise InputError(f'Several columns match "{name}": {listing(matches)}. Type one exactly.')
     return matches[0] if matches else None
@@ -116,7 +111,7 @@ def _no_column(table: pd.DataFrame, name: str, column: str) -> str:
 def _text_columns(table: pd.DataFrame) -> list[str]:
     """The columns with running text that are at least a third as long as the longest."""
     sizes = {}
-    for column, values in table.iloc[:: len(table) // 2000 + 1].items():
+    for column, values in table.iloc[:: len(table) // 500 + 1].items():
         prose = [v for v in values if isinstance(v, str) and (" " in v.strip() or not v.isascii())]
         sizes[str(column)] = sum(sum(map(str.isalpha, value[:5000])) for value in prose)
     ranked = sorted(sizes, key=sizes.__getitem__, reverse=True)

@@ -1,7 +1,7 @@
 """From text to words: the preprocessing of section 3.1 of the paper, for any script."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -42,6 +42,8 @@ _TYPOGRAPHY = str.maketrans(
 
 def normalize(text: str) -> str:
     """One spelling for text that looks the same: composed letters and plain apostrophes."""
+    if text.isascii():
+        return text
     return unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).replace("İ", "I")
 
 
@@ -116,16 +118,18 @@ class Preprocessing:
         elif piece.isascii() and (plain := piece.strip(_AROUND_WORDS)).isalpha():
             found = [plain]  # the common case, quickly
         else:
-            plain = _ADDRESS.sub(" ", normalize(piece))
-            plain = _INITIALS.sub(lambda match: match[0].replace(".", ""), plain)
-            found = [self._bare(word) for word in self._without_stops(_WORD.findall(plain))]
+            plain = normalize(piece)
+            if "." in plain or "/" in plain:
+                plain = _ADDRESS.sub(" ", plain)
+                plain = _INITIALS.sub(lambda match: match[0].replace(".", ""), plain)
+            found = [self._bare(w) for w in _WORD.findall(plain) if w.lower() not in self._stops]
         if self.lemmas:  # before lower case, which would turn German nouns into verbs
-            found = [self._lemma(word) for word in self._without_stops(found)]
-        found = [word for word in self._without_stops(found) if len(word) >= self.min_letters]
-        return found if self.own_tokens else [word.lower() for word in found]
-
-    def _without_stops(self, words: Iterable[str]) -> list[str]:
-        return [word for word in words if word.lower() not in self._stops]
+            found = [self._lemma(word) for word in found if word.lower() not in self._stops]
+        return [
+            word if self.own_tokens else lower
+            for word in found
+            if (lower := word.lower()) not in self._stops and len(word) >= self.min_letters
+        ]
 
     def _bare(self, word: str) -> str:
         """A word without its English possessive, or its French or Italian elided article."""
