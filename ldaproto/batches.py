@@ -3,6 +3,8 @@
 import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -35,11 +37,7 @@ def plan(ids: Sequence[int], n_workers: int, size: int) -> list[list[int]]:
 def within_memory(layout: Layout, n_topics: int, n_runs: int, n_threads: int) -> tuple[int, int]:
     """The threads and the batch size that fit in memory, beside the finished runs."""
     lane = layout.bytes_a_run(n_topics)
-    # A document or word of n tokens seldom uses more than sqrt(n) topics.
-    used = (
-        np.minimum(np.sqrt(n), n_topics).sum() for n in (layout.doc_lengths, layout.word_counts)
-    )
-    results = n_runs * (6 * sum(used) + 4 * len(layout.doc_lengths))
+    results = n_runs * layout.bytes_a_result(n_topics)
     need_memory(results + lane, "This fit", "Ask for fewer runs or topics, or raise min_count.")
     room = max(1, int((0.8 * free_memory() - results) // lane))
     n_threads, size = min(n_threads, room), batch_size(n_topics)
@@ -48,49 +46,77 @@ def within_memory(layout: Layout, n_topics: int, n_runs: int, n_threads: int) ->
     return n_threads, size
 
 
-def on_threads(
-    layout: Layout, settings: Settings, ids: list[int], n_threads: int, progress: Progress
-) -> Finished:
-    """Yield runs as they finish. An interrupt or an error stops every thread within a word."""
-    n_threads, size = within_memory(layout, settings.n_topics, len(ids), n_threads)
-    stop, lock = np.zeros(1, bool), threading.Lock()
+@dataclass
+class Workers:
+    """This machine's threads, or else a dask cluster, ready to fit runs of one series."""
 
-    def on_sweep(n_runs: int) -> None:
-        with lock:
-            progress(n_runs)
+    layout: Layout
+    settings: Settings
+    n_threads: int
+    client: Any = None
 
-    with ThreadPoolExecutor(n_threads) as pool:
+    def __len__(self) -> int:
+        if self.client is None:
+            return self.n_threads
+        return max(1, int(sum(self.client.nthreads().values())))
+
+    def check_memory(self, n_runs: int) -> tuple[int, int]:
+        """``within_memory`` for this many runs."""
+        return within_memory(self.layout, self.settings.n_topics, n_runs, self.n_threads)
+
+    def runs_at_once(self) -> int:
+        """Enough runs to give each thread a full batch, if a quarter of the memory holds them."""
+        k = self.settings.n_topics
+        return int(
+            min(len(self) * batch_size(k), free_memory() / 4 / self.layout.bytes_a_result(k))
+        )
+
+    def fit(self, ids: list[int], progress: Progress) -> Finished:
+        """Yield runs as they finish. ``progress`` is told of the sweeps that are done."""
+        return (self._on_threads if self.client is None else self._on_cluster)(ids, progress)
+
+    def _on_threads(self, ids: list[int], progress: Progress) -> Finished:
+        """An interrupt or an error stops every thread within a word."""
+        n_threads, size = self.check_memory(len(ids))
+        stop, lock = np.zeros(1, bool), threading.Lock()
+
+        def on_sweep(n_runs: int) -> None:
+            with lock:
+                progress(n_runs)
+
+        with ThreadPoolExecutor(n_threads) as pool:
+            try:
+                pending = {
+                    pool.submit(fit_batch, self.layout, self.settings, batch, stop, on_sweep): batch
+                    for batch in plan(ids, n_threads, size)
+                }
+                while pending:  # the timeout lets Ctrl-C through on Windows
+                    for future in wait(pending, 0.2, FIRST_COMPLETED).done:
+                        yield from zip(pending.pop(future), future.result(), strict=True)
+            finally:
+                stop[0] = True
+                pool.shutdown(cancel_futures=True)
+
+    @cached_property
+    def _sent_layout(self) -> Any:
+        """As a task, not scattered data, it stays with the scheduler and outlives any worker."""
+        from dask import delayed
+
+        return self.client.persist(delayed(self.layout, traverse=False))
+
+    def _on_cluster(self, ids: list[int], progress: Progress) -> Finished:
+        from dask import delayed
+        from distributed import as_completed
+
+        batches = plan(ids, len(self), batch_size(self.settings.n_topics))
+        task = delayed(fit_batch, pure=False)
+        tasks = [task(self._sent_layout, self.settings, batch) for batch in batches]
+        pending = dict(zip(self.client.compute(tasks), batches, strict=True))
         try:
-            pending = {
-                pool.submit(fit_batch, layout, settings, batch, stop, on_sweep): batch
-                for batch in plan(ids, n_threads, size)
-            }
-            while pending:  # the timeout lets Ctrl-C through on Windows
-                for future in wait(pending, 0.2, FIRST_COMPLETED).done:
-                    yield from zip(pending.pop(future), future.result(), strict=True)
+            for future in as_completed(list(pending), loop=self.client.loop):
+                batch, fitted = pending.pop(future), future.result()
+                future.release()
+                progress(len(batch) * self.settings.n_sweeps)
+                yield from zip(batch, fitted, strict=True)
         finally:
-            stop[0] = True
-            pool.shutdown(cancel_futures=True)
-
-
-def on_cluster(
-    layout: Layout, settings: Settings, ids: list[int], client: Any, progress: Progress
-) -> Finished:
-    """Yield runs as a dask cluster finishes them."""
-    from dask import delayed
-    from distributed import as_completed
-
-    # As a task, not scattered data, the corpus stays with the scheduler and outlives any worker.
-    shared = client.persist(delayed(layout, traverse=False))
-    n_workers = max(1, sum(client.nthreads().values()))
-    batches = plan(ids, n_workers, batch_size(settings.n_topics))
-    tasks = [delayed(fit_batch, pure=False)(shared, settings, batch) for batch in batches]
-    pending = dict(zip(client.compute(tasks), batches, strict=True))
-    try:
-        for future in as_completed(list(pending), loop=client.loop):
-            batch, fitted = pending.pop(future), future.result()
-            future.release()
-            progress(len(batch) * settings.n_sweeps)
-            yield from zip(batch, fitted, strict=True)
-    finally:
-        client.cancel(list(pending))
+            self.client.cancel(list(pending))

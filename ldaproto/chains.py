@@ -61,6 +61,11 @@ class Layout:
         tables = len(self.word_counts) * word + len(self.doc_lengths) * doc
         return len(self.tokens.docs) * topic + tables * (n_topics + gibbs.COLUMNS)
 
+    def bytes_a_result(self, n_topics: int) -> float:
+        """About the memory of a finished run: n tokens seldom use more than sqrt(n) topics."""
+        sizes = np.append(self.doc_lengths, self.word_counts)
+        return float(6 * np.minimum(np.sqrt(sizes), n_topics).sum() + 4 * len(self.doc_lengths))
+
 
 def lanes_for(n_runs: int) -> int:
     """The narrowest power of two that holds the runs, or else the processor's widest vector."""

@@ -6,8 +6,9 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ldaproto import batches, files
+from ldaproto import files
 from ldaproto import store as stored
+from ldaproto.batches import Workers
 from ldaproto.chains import Layout
 from ldaproto.checks import MAX_RUNS, InputError, whole
 from ldaproto.corpus import Corpus
@@ -58,9 +59,15 @@ def fit_runs(
     if ids is None:
         ids = range(first, first + whole("The number of runs", n_runs, 1, MAX_RUNS))
     ids = [whole("A run's number", run, 0, 2**41) for run in ids]
-    n_threads, layout = thread_count(n_jobs), layout_of(corpus)
-    batches.within_memory(layout, settings.n_topics, len(ids), n_threads)
+    workers = workers_for(corpus, settings, len(ids), n_jobs, client)
+    return fit_with(workers, corpus, ids, store, progress)
 
+
+def fit_with(
+    workers: Workers, corpus: Corpus, ids: list[int], store: files.PathLike | None, progress: bool
+) -> Runs:
+    """Load those of these runs that are stored, and fit and store the rest."""
+    settings = workers.settings
     with ExitStack() as stack:
         fitted, folder = {}, None if store is None else stored.runs_folder(store)
         if folder:
@@ -70,20 +77,17 @@ def fit_runs(
         if missing := sorted(set(ids) - set(fitted)):
             total = len(missing) * settings.n_sweeps
             bar = stack.enter_context(progress_bar(f"{len(missing)} runs", total, progress))
-            finished = (
-                batches.on_threads(layout, settings, missing, n_threads, bar.update)
-                if client is None
-                else batches.on_cluster(layout, settings, missing, client, bar.update)
-            )
-            for run, counts in stack.enter_context(closing(finished)):
+            for run, counts in stack.enter_context(closing(workers.fit(missing, bar.update))):
                 fitted[run] = counts
                 if folder:
                     stored.save_run(folder, run, counts)
     return Runs.from_fitted(corpus, settings, {run: fitted[run] for run in ids})
 
 
-def layout_of(corpus: Corpus) -> Layout:
-    """A corpus as the sampler reads it, if there is anything to read."""
+def workers_for(
+    corpus: Corpus, settings: Settings, n_runs: int, n_jobs: int, client: Any = None
+) -> Workers:
+    """Workers for a corpus, if it has anything to fit and the runs have room in memory."""
     if not isinstance(corpus, Corpus):
         raise InputError(
             f"Expected a Corpus, not a {type(corpus).__name__}. Make one with read_corpus, "
@@ -91,7 +95,9 @@ def layout_of(corpus: Corpus) -> Layout:
         )
     if corpus.n_tokens == 0:
         raise InputError("The corpus is empty. Give at least one document with a word.")
-    return Layout.of(corpus.counts)
+    workers = Workers(Layout.of(corpus.counts), settings, thread_count(n_jobs), client)
+    workers.check_memory(n_runs)
+    return workers
 
 
 def progress_bar(label: str, total: int, shown: bool) -> Any:

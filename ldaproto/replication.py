@@ -16,14 +16,14 @@ from scipy.sparse import csr_array, vstack
 from ldaproto import files
 from ldaproto.checks import MAX_RUNS, InputError, whole
 from ldaproto.corpus import Corpus
-from ldaproto.fitting import fit_runs, layout_of, progress_bar
+from ldaproto.fitting import fit_with, progress_bar, workers_for
 from ldaproto.measures import DEFAULT_MEASURE, Measure
 from ldaproto.model import Settings
 from ldaproto.pairs import score_pairs
 from ldaproto.prototype import mean_to_others, ranking
 from ldaproto.runs import Runs
 from ldaproto.stability import prepared
-from ldaproto.store import identity, stored_settings
+from ldaproto.store import identity, run_path, stored_settings
 
 SUBSAMPLES = (10, 20, 30, 40, 50)
 
@@ -117,7 +117,7 @@ def run_study(
     n_runs = whole("The number of runs in a set", n_runs, 3, MAX_RUNS)
     smaller = {size for size in sizes if whole("A subsample's size", size, 3) < n_runs}
     sizes = [*sorted(map(int, smaller)), n_runs]
-    layout_of(corpus)
+    workers = workers_for(corpus, settings, n_runs, n_jobs, client)
     if runs and (
         runs.settings != settings
         or not runs.corpus
@@ -131,20 +131,23 @@ def run_study(
         stack.enter_context(files.claimed(folder, "study", about))
         missing = [number for number in range(n_sets) if not _is_intact(folder, number)]
         bar = stack.enter_context(progress_bar(f"{len(missing)} sets", len(missing), progress))
-        for number in missing:
-            ids = range(number * n_runs, (number + 1) * n_runs)
-            if runs and set(ids) <= set(runs.ids):
-                fitted = runs[[runs.ids.index(run) for run in ids]]
-            else:
-                unfinished = folder / "unfinished" if store else None
-                fitted = fit_runs(
-                    corpus, n_topics, n_runs, seed, n_sweeps, alpha, beta, ids[0], n_jobs,
-                    unfinished, client, progress=False,
-                )  # fmt: skip
-            scores = _score_set(folder, number, fitted, sizes, measure, seed)
-            files.write_arrays(_set_path(folder, number), scores)
-            shutil.rmtree(folder / "unfinished", ignore_errors=True)
-            bar.update()
+        unfinished = folder / "unfinished" if store else None
+        at_once = max(1, -(-workers.runs_at_once() // n_runs))
+        for start in range(0, len(missing), at_once):
+            ids = {n: range(n * n_runs, (n + 1) * n_runs) for n in missing[start : start + at_once]}
+            models = dict(zip(runs.ids, runs, strict=True)) if runs else {}
+            if new := [run for each in ids.values() for run in each if run not in models]:
+                models.update(
+                    zip(new, fit_with(workers, corpus, new, unfinished, False), strict=True)
+                )
+            for number, each in ids.items():
+                fitted = Runs([models.pop(run) for run in each], list(each), settings)
+                scores = _score_set(folder, number, fitted, sizes, measure, seed)
+                files.write_arrays(_set_path(folder, number), scores)
+                for run in each:
+                    run_path(folder / "unfinished", run).unlink(missing_ok=True)
+                bar.update()
+        shutil.rmtree(folder / "unfinished", ignore_errors=True)
         return open_study(folder, n_sets)
 
 

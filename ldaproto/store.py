@@ -90,19 +90,20 @@ def runs_folder(folder: files.PathLike) -> Path:
     return path / "runs" if (path / "runs" / files.MANIFEST).is_file() else path
 
 
-def _run_path(folder: Path, run: int) -> Path:
+def run_path(folder: Path, run: int) -> Path:
+    """The file of one run."""
     return folder / f"run-{run:06}.npz"
 
 
 def save_run(folder: Path, run: int, counts: RunCounts) -> None:
     """Store one run."""
-    files.write_arrays(_run_path(folder, run), counts._asdict())
+    files.write_arrays(run_path(folder, run), counts._asdict())
 
 
 def _load_run(folder: Path, run: int) -> RunCounts:
-    arrays = files.read_arrays(_run_path(folder, run))
+    arrays = files.read_arrays(run_path(folder, run))
     if set(arrays) != set(RunCounts._fields):
-        raise files.DamagedFileError(f"{_run_path(folder, run)} is damaged. Fit it again.")
+        raise files.DamagedFileError(f"{run_path(folder, run)} is damaged. Fit it again.")
     return RunCounts(**arrays)
 
 

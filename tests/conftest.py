@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import ldaproto as lp
+from ldaproto import batches
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -29,6 +30,13 @@ def reference(request):
     path = DATA / "reference" / request.param
     results = json.loads(path.with_suffix(".json").read_text())["measures"]
     return lp.Runs.from_arrays(np.load(path.with_suffix(".npz"))["counts"]), results
+
+
+def spy_on_plans(monkeypatch):
+    """A list that gains the run numbers of each fit from now on."""
+    asked, plan = [], batches.plan
+    monkeypatch.setattr(batches, "plan", lambda ids, *a: (asked.append(ids), plan(ids, *a))[1])
+    return asked
 
 
 def assert_same_runs(first, second):

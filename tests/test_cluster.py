@@ -27,6 +27,15 @@ def test_a_cluster_gives_the_local_result_and_stores_it(client, corpus, runs, tm
     assert_same_runs(lp.open_runs(tmp_path), runs)
 
 
+def test_a_study_sends_its_corpus_once(client, corpus, monkeypatch):
+    sent, persist = [], client.persist
+    monkeypatch.setattr(client, "persist", lambda task: (sent.append(task), persist(task))[1])
+    there, here = (lp.run_study(corpus, 6, 3, 64, n_sweeps=5, client=c) for c in (client, None))
+    assert len(sent) == 1
+    assert (there.pairwise == here.pairwise).all()
+    assert (there.between == here.between).all()
+
+
 def test_the_command_line_takes_a_scheduler(client, tmp_path):
     command = [
         "fit",
@@ -49,7 +58,7 @@ def test_losing_every_worker_loses_nothing(client, corpus):
     import psutil
 
     layout, settings = chains.Layout.of(corpus.counts), model.Settings.checked(6, 400)
-    finished = batches.on_cluster(layout, settings, list(range(256)), client, lambda _: None)
+    finished = batches.Workers(layout, settings, 1, client).fit(list(range(256)), lambda _: None)
     fitted = dict([next(finished)])
     for pid in client.run(lambda: __import__("os").getpid()).values():
         psutil.Process(pid).kill()  # their nannies start new ones, which hold no data

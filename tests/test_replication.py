@@ -2,6 +2,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
+from conftest import spy_on_plans
 
 import ldaproto as lp
 from ldaproto import claims, replication
@@ -26,16 +27,31 @@ def test_a_study_equals_its_parts(corpus, runs):
 def test_a_study_resumes_extends_and_mends_itself(corpus, runs, tmp_path, monkeypatch):
     study_of(corpus, 2, store=tmp_path)
     (tmp_path / "set-0000.npz").write_bytes(b"cut off")
-    firsts, fit_runs = [], replication.fit_runs
-    monkeypatch.setattr(
-        replication, "fit_runs", lambda *a, **k: (firsts.append(a[7]), fit_runs(*a, **k))[1]
-    )
+    asked = spy_on_plans(monkeypatch)
     resumed, whole = study_of(corpus, 3, store=tmp_path), study_of(corpus, 3, runs=runs)
-    assert firsts == [0, 8]
+    assert asked == [[0, 1, 2, 3, 8, 9, 10, 11]]  # small sets share their batches
     for name in ("pairwise", "prototypes", "between"):
         assert (getattr(resumed, name) == getattr(whole, name)).all()
     with pytest.raises(lp.InputError, match="other settings"):
         study_of(corpus, 3, runs=runs, seed=2)
+
+
+def test_a_study_that_stops_keeps_the_runs_of_its_unscored_sets(corpus, tmp_path, monkeypatch):
+    score_set = replication._score_set
+
+    def stop_at_set_1(folder, number, *rest):
+        if number == 1:
+            raise KeyboardInterrupt
+        return score_set(folder, number, *rest)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(replication, "_score_set", stop_at_set_1)
+        study_of(corpus, 3, store=tmp_path)
+    assert lp.open_runs(tmp_path / "unfinished").ids == list(range(4, 12))
+    whole, asked = study_of(corpus, 3), spy_on_plans(monkeypatch)
+    assert (study_of(corpus, 3, store=tmp_path).between == whole.between).all()
+    assert not asked
+    assert not (tmp_path / "unfinished").exists()
 
 
 def test_a_study_takes_any_measure(corpus, runs):

@@ -9,10 +9,10 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import DATA, assert_same_runs
+from conftest import DATA, assert_same_runs, spy_on_plans
 
 import ldaproto as lp
-from ldaproto import analysis, batches, files
+from ldaproto import analysis, files
 
 
 def fit(corpus, store, n_runs=4, **options):
@@ -33,12 +33,9 @@ def test_more_runs_extend_a_store_and_only_new_or_damaged_ones_are_fitted(
     with pytest.raises(lp.InputError, match="run-000001.npz is damaged"):
         lp.open_runs(tmp_path)
 
-    asked, plan = [], batches.plan
-    monkeypatch.setattr(
-        batches, "plan", lambda ids, *rest: (asked.extend(ids), plan(ids, *rest))[1]
-    )
+    asked = spy_on_plans(monkeypatch)
     assert_same_runs(fit(corpus, tmp_path, n_runs=6), runs[:6])
-    assert asked == [1, 2, 4, 5]
+    assert asked == [[1, 2, 4, 5]]
     assert_same_runs(lp.open_runs(tmp_path), runs[:6])
 
 
