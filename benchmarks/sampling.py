@@ -14,7 +14,8 @@ from scipy.special import gammaln
 from sklearn.decomposition import LatentDirichletAllocation
 
 import ldaproto as lp
-from benchmarks.shared import speeches, synthetic, timed
+from benchmarks.shared import in_new_process, speeches, synthetic, timed
+from ldaproto.simd import native_width
 
 Measured = dict[str, Any]
 
@@ -52,6 +53,12 @@ def ours(corpus: lp.Corpus, k: int, sweeps: int, runs: int, cores: int = 1) -> M
         "likelihood": likelihood,
         "gb": round(memory, 2),
     }
+
+
+def with_avx2_only(corpus: lp.Corpus, k: int, sweeps: int) -> Measured:
+    """Our 32 runs, compiled as for a processor without AVX-512."""
+    target = {"NUMBA_CPU_NAME": "x86-64-v3", "NUMBA_CPU_FEATURES": "+avx2"}
+    return in_new_process(ours, corpus, k, sweeps, 32, **target) | {"tool": "ldaproto, AVX2 only"}
 
 
 def with_tomotopy(corpus: lp.Corpus, k: int, sweeps: int) -> Measured:
@@ -111,8 +118,9 @@ def measure() -> Iterator[Measured]:
     """One row for each corpus, K, tool and number of runs."""
     news = lp.datasets.news
     peers = [with_tomotopy, *[with_mallet] * bool(shutil.which("mallet")), with_scikit_learn]
+    narrower = [with_avx2_only] * (native_width() == 16)
     cases = [  # the corpus, K, sweeps, our (runs, cores), and the peers
-        ("news", news, 50, 100, [(32, 1), (4, 1), (1, 1)], peers),
+        ("news", news, 50, 100, [(32, 1), (4, 1), (1, 1)], narrower + peers),
         ("news", news, 5, 100, [(32, 1)], peers[:1]),
         ("news", news, 20, 100, [(32, 1)], peers[:1]),
         ("news", news, 100, 50, [(32, 1)], peers[:1]),

@@ -1,10 +1,14 @@
 """The benchmarks' corpora and clocks."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
+from multiprocessing import get_context
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -30,6 +34,12 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float, float]:
     done.set()
     watcher.join()
     return result, seconds, max(seen) / 1e9
+
+
+def in_new_process(function: Callable[..., Any], *arguments: Any, **environment: str) -> Any:
+    """Call a function where no earlier work has left freed memory or compiled code."""
+    with patch.dict(os.environ, environment), ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 @cache

@@ -1,6 +1,5 @@
 """The scores of stability that came before S-CLOP, as section 1.3 of the paper describes them."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,20 +8,24 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import vstack
 
 from ldaproto.checks import number, whole
+from ldaproto.jit import in_parallel
 from ldaproto.measures import Jaccard, Measure
 from ldaproto.more_measures import AverageJaccard, Cosine
 from ldaproto.runs import Runs, as_runs
-from ldaproto.stability import prepared
+from ldaproto.stability import compare, prepared
 
 
-def _best_matches(runs: Runs, measure: Measure) -> Iterator[NDArray[Any]]:
+def _best_matches(runs: Runs, measure: Measure) -> list[NDArray[Any]]:
     """For each ordered pair of runs, each topic's similarity to its closest in the other run."""
     features = prepared(as_runs(runs), measure)
     topics, edges = vstack(features, format="csr"), np.cumsum([f.shape[0] for f in features])
-    for run, end in enumerate(edges[:-1]):
-        across = measure.compare(features[run], topics[end:])
-        for block in np.split(across, edges[run + 1 : -1] - end, axis=1):
-            yield from (block.max(axis=0), block.max(axis=1))
+
+    def with_later_runs(run: int) -> list[NDArray[Any]]:
+        across = compare(measure, features[run], topics[edges[run] :])
+        blocks = np.split(across, edges[run + 1 : -1] - edges[run], axis=1)
+        return [block.max(axis=axis) for block in blocks for axis in (0, 1)]
+
+    return [best for some in in_parallel(with_later_runs, range(len(edges) - 1)) for best in some]
 
 
 def maier_stability(runs: Runs, threshold: float = 0.7) -> float:
@@ -40,7 +43,7 @@ def agrawal_stability(runs: Runs, n_words: int = 9) -> float:
     Words are ranked by count, and ties with the last are included (after Agrawal et al. 2018).
     """
     top_words = Jaccard(relative=1, at_least=whole("n_words", n_words, 1))
-    return float(np.median(np.concatenate(list(_best_matches(runs, top_words)))))
+    return float(np.median(np.concatenate(_best_matches(runs, top_words))))
 
 
 def greene_stability(runs: Runs, depth: int = 5, reference: int = 0) -> float:

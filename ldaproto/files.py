@@ -53,7 +53,11 @@ def write_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
         else:
             plain[name] = value
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **plain)
+    # NumPy's own savez_compressed has no level, and its default takes several times as long.
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in plain.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
     write_bytes(path, buffer.getvalue())
 
 

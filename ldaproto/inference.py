@@ -6,25 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ldaproto.jit import compiled
+from ldaproto.jit import compiled, in_parallel
+from ldaproto.measures import keep
 
 MAX_PASSES = 100
 TOLERANCE = 1e-4
+DOCUMENTS_A_TASK = 200
 
 
 def fold_in(counts: csr_array, phi: NDArray[np.float64], alpha: float) -> NDArray[np.float64]:
     """theta for each row of counts; NaN where a row has no word that the topics know."""
     by_word = np.ascontiguousarray(phi.T)
+    known = keep(counts, counts.data * (phi.sum(axis=0) > 0)[counts.indices]).astype(float)
     theta = np.full((counts.shape[0], len(phi)), np.nan)
-    is_known = by_word.sum(axis=1) > 0
-    for doc in range(len(theta)):
-        held = slice(counts.indptr[doc], counts.indptr[doc + 1])
-        words = counts.indices[held]
-        if (known := is_known[words]).any():
-            repeats = counts.data[held][known].astype(float)
-            in_doc = _expected_counts(by_word[words[known]], repeats, alpha) + alpha
-            theta[doc] = in_doc / in_doc.sum()
+
+    def fill(first: int) -> None:
+        ends = known.indptr[first : first + DOCUMENTS_A_TASK + 1]
+        _fill_shares(ends, known.indices, known.data, by_word, alpha, theta[first:])
+
+    in_parallel(fill, range(0, len(theta), DOCUMENTS_A_TASK))
     return theta
+
+
+@compiled
+def _fill_shares(ends: Any, words: Any, repeats: Any, phi: Any, alpha: float, theta: Any) -> None:
+    for doc in np.flatnonzero(np.diff(ends)):
+        held = slice(ends[doc], ends[doc + 1])
+        in_doc = _expected_counts(phi[words[held]], repeats[held], alpha) + alpha
+        theta[doc] = in_doc / in_doc.sum()
 
 
 @compiled

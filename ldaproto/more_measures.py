@@ -99,11 +99,11 @@ class JensenShannon(Measure):
     """
 
     def prepare(self, counts: csr_array) -> csr_array:
-        """The counts, scaled down to probabilities if they are not whole."""
+        """The probabilities of the words that a topic holds. The others share what is left."""
         weights = counts.astype(float)
-        if (weights.data % 1).any():
-            weights.data /= np.repeat(weights.sum(axis=1), np.diff(weights.indptr))
-        return weights
+        added = 0 if (weights.data % 1).any() else 1e-6
+        totals = weights.sum(axis=1) + added * counts.shape[1]
+        return keep(weights, (weights.data + added) / np.repeat(totals, np.diff(weights.indptr)))
 
     def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
         """The divergence is log 2 - sum(gain(p, q)) / 2, over all words.
@@ -111,41 +111,40 @@ class JensenShannon(Measure):
         Only the words that both topics hold need a logarithm each. Where one holds just the
         added 1e-6, the gain is linear in it, to within about 1e-9 for topics of 1,000 tokens.
         """
-        (p, p0, p_sum), (q, q0, q_sum) = _smoothed(a), _smoothed(b)
-        by_word, sizes_a, sizes_b = p.tocsc(), np.diff(a.indptr), np.diff(b.indptr)
+        by_word, sizes_a, sizes_b = a.tocsc(), np.diff(a.indptr)[:, None], np.diff(b.indptr)
         columns = by_word.indptr, by_word.indices, by_word.data, np.log(by_word.data)
-        gain, both, p_both, q_both = _shared_words(*columns, q.indptr, q.indices, q.data, len(p0))
-        p0, only_a, only_b = p0[:, None], sizes_a[:, None] - both, sizes_b - both
-        gain += q0 * (p_sum[:, None] - p_both + only_a) - only_a * xlogy(q0, q0)
-        gain += p0 * (q_sum - q_both + only_b) - only_b * xlogy(p0, p0)
+        sums, log_qs = _shared_words(*columns, b.indptr, b.indices, b.data, a.shape[0])
+        gain, both, log_ps_both, log_qs_both = sums
+        log_ps = keep(a, np.log(a.data)).sum(axis=1)[:, None]
+        p0, q0, only_a, only_b = _unheld(a)[:, None], _unheld(b), sizes_a - both, sizes_b - both
+        gain += q0 * (log_ps - log_ps_both + only_a) - only_a * xlogy(q0, q0)
+        gain += p0 * (log_qs - log_qs_both + only_b) - only_b * xlogy(p0, p0)
         neither = a.shape[1] - both - only_a - only_b
         gain += neither * (xlogy(p0 + q0, p0 + q0) - xlogy(p0, p0) - xlogy(q0, q0))
         similarity = np.clip(1 - np.log(2) + gain / 2, 0, 1)
-        return np.asarray(similarity * (sizes_a[:, None] > 0) * (sizes_b > 0))
+        return np.asarray(similarity * (sizes_a > 0) * (sizes_b > 0))
 
 
-def _smoothed(counts: csr_array) -> tuple[csr_array, NDArray[Any], NDArray[Any]]:
-    """The probabilities of held words; each row's probability of any other; its sum of logs."""
-    totals, sizes = counts.sum(axis=1), np.diff(counts.indptr)
-    added = np.where(totals > 1.5, 1e-6, 0)
-    totals = np.maximum(totals + added * counts.shape[1], 1e-300)
-    held = keep(counts, (counts.data + np.repeat(added, sizes)) / np.repeat(totals, sizes))
-    return held, added / totals, keep(held, np.log(held.data)).sum(axis=1)
+def _unheld(topics: csr_array) -> NDArray[np.float64]:
+    """Each topic's probability of one word that it does not hold."""
+    n_unheld = topics.shape[1] - np.diff(topics.indptr)
+    return np.asarray(np.maximum(1 - topics.sum(axis=1), 0) / np.maximum(n_unheld, 1))
 
 
 @compiled
 def _shared_words(
     starts: Any, topics: Any, ps: Any, log_ps: Any, ends: Any, words: Any, qs: Any, n_topics: int
-) -> NDArray[np.float64]:
-    """Over the words that two topics share: the sums of the gain, of 1, of log p and of log q."""
-    sums = np.zeros((len(ends) - 1, n_topics, 4))
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Sums of the gain, 1, log p and log q over two topics' shared words, and of log q over all."""
+    sums, log_qs = np.zeros((len(ends) - 1, n_topics, 4)), np.zeros(len(ends) - 1)
     for row in range(len(ends) - 1):
         for at in range(ends[row], ends[row + 1]):
             q, log_q = qs[at], np.log(qs[at])
+            log_qs[row] += log_q
             for i in range(np.uint64(starts[words[at]]), np.uint64(starts[words[at] + 1])):
                 p, topic = ps[i], np.uint64(topics[i])
                 sums[row, topic, 0] += (p + q) * np.log(p + q) - p * log_ps[i] - q * log_q
                 sums[row, topic, 1] += 1
                 sums[row, topic, 2] += log_ps[i]
                 sums[row, topic, 3] += log_q
-    return sums.T
+    return sums.T, log_qs

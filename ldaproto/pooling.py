@@ -16,9 +16,9 @@ from scipy.linalg import polar, qr
 from scipy.sparse import csr_array, vstack
 
 from ldaproto.checks import InputError, need_memory
-from ldaproto.jit import in_parallel
+from ldaproto.jit import compiled, in_parallel
 from ldaproto.matching import root_shares
-from ldaproto.measures import dot, keep
+from ldaproto.measures import dot
 from ldaproto.model import TopicModel, shares
 from ldaproto.runs import Runs, as_runs
 
@@ -125,12 +125,25 @@ def _pooled(matrices: list[Any], weights: list[NDArray[Any]]) -> NDArray[np.floa
     A second pass takes merged topics apart: each of their words, or documents, goes more to the
     group that had more of it in the first pass.
     """
-    parts = [(csr_array(m), csr_array(w)) for m, w in zip(matrices, weights, strict=True)]
-    first, second = np.zeros((2, *matrices[0].shape))
-    for counts, weight in parts:
-        first += (weight.T @ counts).toarray()
-    first = shares(first)
-    for counts, weight in parts:
-        expected = (weight @ first)[counts.tocoo().coords]
-        second += (weight.T @ keep(counts, counts.data / expected)).toarray()
-    return np.asarray(first * second / len(parts))
+    liking = np.ones(matrices[0].shape)
+    for _ in range(2):
+        total = np.zeros_like(liking)
+        for counts, weight in zip(map(csr_array, matrices), weights, strict=True):
+            _deal(counts.indptr, counts.indices, counts.data.astype(float), weight, liking, total)
+        liking = shares(total)
+    return total / len(matrices)
+
+
+@compiled
+def _deal(ends: Any, columns: Any, counts: Any, weight: Any, liking: Any, total: Any) -> None:
+    """Add each count to its topic's groups, in proportion to their weight times their liking."""
+    for topic in range(len(weight)):
+        groups = np.flatnonzero(weight[topic])
+        for at in range(ends[topic], ends[topic + 1]):
+            column, demand = columns[at], 0.0
+            for group in groups:
+                demand += weight[topic, group] * liking[group, column]
+            for group in groups:
+                total[group, column] += (
+                    counts[at] * weight[topic, group] * liking[group, column] / demand
+                )

@@ -47,7 +47,10 @@ class Evidence:
     def certainty(self) -> NDArray[np.float64]:
         """For each document, the share of runs that give it the model's main topic."""
         main = self.model.theta.argmax(axis=1)
-        votes = (self.aligned_theta(r).argmax(axis=1) == main for r in range(len(self.runs)))
+        aligned = (
+            run.doc_topic_counts[:, m] for run, m in zip(self.runs, self.matches, strict=True)
+        )
+        votes = (counts.argmax(axis=1) == main for counts in aligned)
         return np.asarray(sum(votes)) / len(self.runs)
 
     def aligned_shares(self) -> pd.DataFrame:

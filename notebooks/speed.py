@@ -34,7 +34,7 @@ def stored(part):
 # "Gain" is tomotopy's time a run over the tool's. The likelihood is log p(words, topics) a token,
 # which shows that the Gibbs samplers got equally far. scikit-learn makes a variational pass for
 # every ten sweeps, and its likelihood is another quantity. "Speeches" are all State of the Union
-# addresses, by paragraph.
+# addresses, by paragraph. A processor with AVX-512 gives one more row, compiled for AVX2 only.
 
 # %% tags=["prose"]
 fits = stored("sampling")
@@ -58,9 +58,10 @@ say(
 # %% [markdown]
 # ## Reading, scoring and starting
 #
-# The runs have 50 topics, on the news articles. Scoring uses all cores. The memory is how much
-# the process grew, beyond the runs that it already held. Memory that earlier rows freed is used
-# again, so these figures are lower bounds.
+# The runs have 50 topics and 270 sweeps, on the news articles. Scoring uses all cores. Each row has
+# a process of its own, and the memory is how much that grew, beyond the runs that it held. The
+# smaller file is the news articles. The larger repeats them and the speeches, so it has fewer
+# distinct words than other files of its size. Our time for reading grows with those.
 
 # %% tags=["prose"]
 table(stored("scoring").rename(columns={"gb": "GB"}), digits, index=False)
