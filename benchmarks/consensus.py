@@ -16,8 +16,8 @@ from sklearn.metrics import adjusted_rand_score
 import ldaproto as lp
 from benchmarks.shared import newsgroups, speeches
 from ldaproto.matching import closeness
-from ldaproto.measures import dot
 from ldaproto.resources import ROOT
+from ldaproto.sparse import dot
 
 N_SPLITS = 4
 

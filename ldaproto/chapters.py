@@ -114,11 +114,10 @@ def as_page(executed: Any, name: str, is_lesson: bool) -> Any:
                 "mystnb": prompts,
             }
     if is_lesson and name != "front":
-        links = (
-            f"Download this chapter as a {{download}}`notebook <../downloads/{name}.ipynb>`, or "
-            f"{{download}}`without solutions <../downloads/{name}-student.ipynb>`."
-        )
-        page.cells.insert(1, nbformat.v4.new_markdown_cell(links, id="downloads"))
+        links = f"Download this page as a {{download}}`notebook <../downloads/{name}.ipynb>`"
+        if any("solution" in _tags(cell) for cell in executed.cells):
+            links += f", or {{download}}`without solutions <../downloads/{name}-student.ipynb>`"
+        page.cells.insert(1, nbformat.v4.new_markdown_cell(f"{links}.", id="downloads"))
     return nbformat.from_dict(page)
 
 

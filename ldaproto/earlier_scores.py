@@ -12,6 +12,7 @@ from ldaproto.jit import in_parallel
 from ldaproto.measures import Jaccard, Measure
 from ldaproto.more_measures import AverageJaccard, Cosine
 from ldaproto.runs import Runs, as_runs
+from ldaproto.sparse import rows_from
 from ldaproto.stability import compare, prepared
 
 
@@ -21,7 +22,7 @@ def _best_matches(runs: Runs, measure: Measure) -> list[NDArray[Any]]:
     topics, edges = vstack(features, format="csr"), np.cumsum([f.shape[0] for f in features])
 
     def with_later_runs(run: int) -> list[NDArray[Any]]:
-        across = compare(measure, features[run], topics[edges[run] :])
+        across = compare(measure, features[run], rows_from(topics, edges[run]))
         blocks = np.split(across, edges[run + 1 : -1] - edges[run], axis=1)
         return [block.max(axis=axis) for block in blocks for axis in (0, 1)]
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ldaproto.jit import compiled, in_parallel
-from ldaproto.measures import keep
+from ldaproto.sparse import keep
 
 MAX_PASSES = 100
 TOLERANCE = 1e-4

@@ -8,9 +8,9 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from ldaproto.checks import InputError
-from ldaproto.measures import dot, keep
 from ldaproto.model import TopicModel
 from ldaproto.runs import Runs
+from ldaproto.sparse import dot, keep
 
 
 def root_shares(counts: csr_array) -> csr_array:

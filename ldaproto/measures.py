@@ -2,15 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ldaproto.checks import InputError, number, whole
-from ldaproto.jit import compiled
-from ldaproto.simd import full, load, store
+from ldaproto.sparse import dot, keep, ranks
 
 
 class Measure(ABC):
@@ -66,52 +64,10 @@ class Jaccard(Measure):
     def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
         """Intersection over union; 0 for two empty sets."""
         shared = dot(a, b)
-        either = np.diff(a.indptr)[:, None] + np.diff(b.indptr) - shared
-        return np.asarray(shared / np.maximum(either, 1))
-
-
-def keep(counts: csr_array, values: NDArray[Any]) -> csr_array:
-    """A matrix with these values in the places of the counts, and without its zeros."""
-    matrix = csr_array((values, counts.indices, counts.indptr), counts.shape, copy=True)
-    matrix.eliminate_zeros()
-    return matrix
-
-
-def ranks(counts: csr_array) -> NDArray[np.int64]:
-    """Each stored count's rank in its row, from 1. Tied words share their best rank."""
-    rows = np.split(-counts.data.astype(float), counts.indptr[1:-1])
-    return np.concatenate([np.searchsorted(np.sort(row), row) + 1 for row in rows])
-
-
-_STRIP = (0,) * 32
-
-
-def dot(a: csr_array, b: csr_array) -> NDArray[Any]:
-    """``a @ b.T`` as an array, for float matrices of one type. Quickest if ``a`` has few rows."""
-    words, places = np.unique(a.indices, return_inverse=True)
-    slot = np.zeros(a.shape[1], np.uint32)  # the table's row for each word; row 0 is empty
-    slot[words] = np.arange(1, len(words) + 1)
-    result = np.empty((b.shape[0], -(-a.shape[0] // len(_STRIP)) * len(_STRIP)), a.dtype)
-    topics = np.repeat(np.arange(a.shape[0]), np.diff(a.indptr))
-    for first in range(0, a.shape[0], len(_STRIP)):
-        held = slice(a.indptr[first], a.indptr[min(first + len(_STRIP), a.shape[0])])
-        table = np.zeros((len(words) + 1, len(_STRIP)), a.dtype)
-        table[places[held] + 1, topics[held] - first] = a.data[held]
-        _add_rows(table, slot, b.indptr, b.indices, b.data, result, first)
-    return result[:, : a.shape[0]].T
-
-
-@compiled
-def _add_rows(
-    table: Any, slot: Any, ends: Any, words: Any, values: Any, result: Any, first: int
-) -> None:
-    for row in range(len(result)):
-        total = full(table[0, 0], _STRIP)
-        for at in range(np.uint64(ends[row]), np.uint64(ends[row + 1])):
-            total = (
-                total + load(table, slot[np.uint64(words[at])] * len(_STRIP), _STRIP) * values[at]
-            )
-        store(result, row * result.shape[1] + first, total)
+        # Counting an empty set as 1 changes no result, and keeps 0 / 0 away.
+        either = np.maximum(np.diff(a.indptr), 1.0)[:, None] - shared
+        either += np.diff(b.indptr)
+        return np.asarray(np.divide(shared, either, out=either))
 
 
 DEFAULT_MEASURE = Jaccard()

@@ -10,7 +10,8 @@ from scipy.special import xlogy
 
 from ldaproto.checks import number, whole
 from ldaproto.jit import compiled
-from ldaproto.measures import Jaccard, Measure, dot, keep, ranks
+from ldaproto.measures import Jaccard, Measure
+from ldaproto.sparse import dot, keep, ranks
 
 
 @dataclass(frozen=True)

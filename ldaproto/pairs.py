@@ -12,6 +12,7 @@ from ldaproto.clustering import agglomerate, linkage_number
 from ldaproto.jit import compiled, in_parallel
 from ldaproto.measures import DEFAULT_MEASURE, Measure
 from ldaproto.runs import Runs, as_runs
+from ldaproto.sparse import rows_from
 from ldaproto.stability import compare, prepared
 
 TOPICS_A_BLOCK = 5000
@@ -28,13 +29,9 @@ def score_pairs(
     features: Sequence[csr_array],
     measure: Measure,
     linkage: str = "complete",
-    first: int = 0,
     n_jobs: int = -1,
 ) -> NDArray[np.float64]:
-    """Two R x R matrices: each pair's S-CLOP, and the mean similarity of its matched topics.
-
-    Pairs whose later run comes before position ``first`` are skipped, and get 1.
-    """
+    """Two R x R matrices: each pair's S-CLOP, and the mean similarity of its matched topics."""
     n, method = len(features), linkage_number(linkage)
     need_memory(24 * n * n, f"Comparing {n:,} runs in pairs", "Take fewer runs.")
     result = np.ones((2, n, n))
@@ -48,7 +45,7 @@ def score_pairs(
 
         def score_run(run: int) -> None:
             skip = max(0, run + 1 - start)
-            across = compare(measure, features[run], block[sizes[:skip].sum() :] if skip else block)
+            across = compare(measure, features[run], rows_from(block, sizes[:skip].sum()))
             later = inside[(sizes[:skip] ** 2).sum() :], sizes[skip:]
             scores = _match(
                 np.asfortranarray(within[run]), np.asfortranarray(across), *later, method
@@ -58,7 +55,7 @@ def score_pairs(
         in_parallel(score_run, range(end - 1), n_jobs)
 
     step = max(1, TOPICS_A_BLOCK // max(map(len, within)))
-    for start in range(first, n, step):
+    for start in range(0, n, step):
         score_block(start, min(start + step, n))
     return result
 

@@ -18,9 +18,9 @@ from scipy.sparse import csr_array, vstack
 from ldaproto.checks import InputError, need_memory
 from ldaproto.jit import compiled, in_parallel
 from ldaproto.matching import root_shares
-from ldaproto.measures import dot
 from ldaproto.model import TopicModel, shares
 from ldaproto.runs import Runs, as_runs
+from ldaproto.sparse import dot
 
 MAX_LINKED_RUNS = 128  # further runs join in at step 3
 LINKS_A_RUN = 6

@@ -13,8 +13,8 @@ from ldaproto.baseline import stability_with_baseline
 from ldaproto.checks import InputError
 from ldaproto.corpus import Corpus
 from ldaproto.fitting import fit_runs
-from ldaproto.measures import keep
 from ldaproto.model import Settings, TopicModel
+from ldaproto.sparse import keep
 
 
 def coherence(model: TopicModel, corpus: Corpus | None = None, n_words: int = 10) -> NDArray[Any]:

@@ -13,6 +13,7 @@ from ldaproto.jit import in_parallel
 from ldaproto.measures import DEFAULT_MEASURE, Measure
 from ldaproto.pruning import prune
 from ldaproto.runs import Runs, as_runs
+from ldaproto.sparse import rows_from
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,7 +97,7 @@ def topic_similarity(runs: Runs, measure: Measure = DEFAULT_MEASURE) -> NDArray[
 
     def fill(first: int) -> None:
         rows = slice(first, first + 128)
-        block = compare(measure, topics[rows], topics[first:])
+        block = compare(measure, topics[rows], rows_from(topics, first))
         square = block[:, : len(block)]
         square[:] = np.triu(square) + np.triu(square, 1).T  # rounding must not break the symmetry
         similarity[rows, first:], similarity[first:, rows] = block, block.T

@@ -82,6 +82,8 @@ pooled = lp.consensus(runs)
 both: lp.Agreement = lp.agreement(pooled, prototype.model)
 found: lp.Evidence = lp.evidence(pooled, runs)
 print(both, found, found.shares_by("party").head(2).round(3), sep="\n")
+print(found.certainty[:3], found.aligned_shares().shape)
+print(found.difference("party", *corpus.documents["party"].unique()).head(2).round(3))
 print(lp.split_half_agreement(runs).round(2))
 
 train, test = corpus.subset(range(1000)), corpus.subset(range(1000, len(corpus)))
