@@ -32,11 +32,9 @@ sphinx:
     myst_heading_anchors: 2
     nb_render_markdown_format: myst
     nb_merge_streams: true
-    # Types that have no page here. Napoleon takes them from the annotations of attributes.
-    nitpick_ignore_regex:
-      - ["py:class", "(numpy|pandas|scipy)[.].*|ldaproto[.](text|model)[.].*"]
     autodoc_typehints: none
     autodoc_member_order: bysource
+    napoleon_attr_annotations: false
     napoleon_use_ivar: true
     napoleon_use_param: false
     napoleon_use_rtype: false

@@ -45,8 +45,8 @@ class Stability:
                 "topics change from run to run. Interpret only those that most runs find."
             )
         return (
-            "Good: the runs share clearly more words than on shuffled text. Single "
-            "topics can still be accidents, so check the support of each that you interpret."
+            "Good: the runs share clearly more words than on shuffled text. Single topics can "
+            "still be accidents, so check how many runs find each that you interpret: its support."
         )
 
     def table(self) -> pd.DataFrame:

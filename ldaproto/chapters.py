@@ -117,7 +117,8 @@ def as_page(executed: Any, name: str, is_lesson: bool) -> Any:
         links = f"Download this page as a {{download}}`notebook <../downloads/{name}.ipynb>`"
         if any("solution" in _tags(cell) for cell in executed.cells):
             links += f", or {{download}}`without solutions <../downloads/{name}-student.ipynb>`"
-        page.cells.insert(1, nbformat.v4.new_markdown_cell(f"{links}.", id="downloads"))
+        first_code = [cell.cell_type for cell in page.cells].index("code")
+        page.cells.insert(first_code, nbformat.v4.new_markdown_cell(f"{links}.", id="downloads"))
     return nbformat.from_dict(page)
 
 

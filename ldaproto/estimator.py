@@ -18,6 +18,9 @@ from ldaproto.quality import log_likelihood
 class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Fit many Gibbs runs and keep their prototype, in place of ``LatentDirichletAllocation``.
 
+    After ``fit``, ``components_`` has each topic's word counts plus the prior, as in scikit-learn.
+    ``model_`` is the prototype, a :class:`TopicModel`, and ``scores_`` has each run's mean S-CLOP.
+
     Args:
         n_components: The number of topics.
         n_runs: The number of runs to choose from.
@@ -26,11 +29,6 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         topic_word_prior: beta. The default is 1 / n_components.
         random_state: The seed of the series of runs.
         n_jobs: The number of threads; -1 is one for each core.
-
-    Attributes:
-        components_: Each topic's word counts plus the prior, as in scikit-learn.
-        model_: The prototype, a :class:`TopicModel`.
-        scores_: Each run's mean S-CLOP with the others.
     """
 
     def __init__(

@@ -122,14 +122,14 @@ def ecdfs(study: Study) -> Figure:
 
 
 def traces(runs: Runs) -> Figure:
-    """Each run's log-likelihood a token, by sweep."""
+    """Each run's log-likelihood per token, by sweep."""
     if runs.corpus is None or runs.settings is None:
         raise InputError("Only runs from fit_runs have traces.")
     with styled():
         figure, ax = plt.subplots()
         opacity = min(1, 2.5 / np.sqrt(len(runs)))
         ax.plot(runs.log_likelihood / runs.corpus.n_tokens, color=COLOURS[0], alpha=opacity, lw=1)
-        ax.set(xlabel="sweep", ylabel="log-likelihood a token")
+        ax.set(xlabel="sweep", ylabel="log-likelihood per token")
     return figure
 
 
@@ -168,6 +168,7 @@ def shares_by(shares: pd.DataFrame, topics: Sequence[int], labels: Sequence[str]
     with styled([*labels, *groups]):
         size = 5.6, 0.6 + len(topics) * (0.7 + 0.26 * len(groups))
         figure, axes = plt.subplots(len(topics), figsize=size, squeeze=False)
+        figure.set_layout_engine("constrained", h_pad=0.12)
         y = np.arange(len(groups))
         for ax, topic in zip(axes.flat, topics, strict=True):
             rows = 100 * shares.loc[topic]
@@ -184,7 +185,8 @@ def shares_by(shares: pd.DataFrame, topics: Sequence[int], labels: Sequence[str]
             )
             ax.plot(rows.share, y, "k|", markersize=11, label="share")
             ax.set_yticks(y, groups, size=10)
-            ax.set(title=labels[topic], ylim=(len(y) - 0.4, -0.6), xlim=(0, None))
+            ax.set_title(f"topic {labels[topic]}", loc="left", pad=4)
+            ax.set(ylim=(len(y) - 0.4, -0.6), xlim=(0, None))
         ax.set_xlabel("mean share of a document (%)")
         figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure

@@ -25,7 +25,7 @@ from ldaproto import describing
 from ldaproto.notebook import quote, say, show, table
 
 corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
-store = results and f"{results}/runs"
+store = results and f"{results}/runs"  # runs in this folder are loaded, not fitted again
 runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
 
 # %% [markdown]

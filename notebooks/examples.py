@@ -13,17 +13,21 @@ n_sweeps = 100
 import tempfile
 from pathlib import Path
 
-import numpy as np
-
 import ldaproto as lp
 
 corpus = lp.read_corpus(lp.datasets.state_of_the_union_file(), text="text", id="id", language="en")
-print(corpus)
-print(lp.Corpus.from_texts(["Der Ofen ist heiß.", "Der Wind dreht."], "de", min_count=1).vocabulary)
-print(lp.Corpus.from_tokens([["小麦", "水稻"], ["历史", "书籍"]], min_count=1).vocabulary)
-print(lp.Corpus.from_counts([[2, 0], [1, 3]], ["oven", "sail"]))
-print(lp.datasets.news())
-print(lp.datasets.planted(n_topics=3)[0])
+corpus
+
+# %%
+lp.Corpus.from_texts(["Der Ofen ist heiß.", "Der Wind dreht."], "de", min_count=1).vocabulary
+
+# %%
+lp.Corpus.from_tokens([["小麦", "水稻"], ["历史", "书籍"]], min_count=1).vocabulary
+
+# %%
+print("given counts:", lp.Corpus.from_counts([[2, 0], [1, 3]], ["oven", "sail"]))
+print("news:", lp.datasets.news())
+print("planted:", lp.datasets.planted(n_topics=3)[0])
 
 # %% [markdown]
 # ## Runs and models
@@ -31,11 +35,18 @@ print(lp.datasets.planted(n_topics=3)[0])
 # %%
 scratch = tempfile.TemporaryDirectory()
 folder = Path(scratch.name)
-lp.fit_runs(corpus, n_topics=6, n_runs=8, n_sweeps=n_sweeps, store=folder / "runs")
+lp.fit_runs(corpus, n_topics=6, n_runs=24, n_sweeps=n_sweeps, store=folder / "runs")
 runs: lp.Runs = lp.open_runs(folder / "runs")
+runs
+
+# %%
 model: lp.TopicModel = runs[0]
-print(runs, runs[[3, 5]].ids, model, sep="\n")
-print(model.phi.shape, model.theta.shape, model.transform(["Clean energy jobs"]).round(2))
+model
+
+# %%
+print("topics x words:", model.phi.shape)
+print("documents x topics:", model.theta.shape)
+print("a new text's shares:", model.transform(["Clean energy jobs"]).round(2))
 
 # %% [markdown]
 # ## Similarity, S-CLOP and the prototype
@@ -49,22 +60,25 @@ measures: list[lp.Measure] = [
     lp.AverageJaccard(depth=5),
 ]
 for measure in measures:
-    print(f"{lp.pairwise_sclop(runs, measure)[0, 1]:.2f}", measure)
+    print(f"S-CLOP of runs 0 and 1: {lp.pairwise_sclop(runs[:2], measure)[0, 1]:.2f} by {measure}")
 
+# %%
+print("topics x topics of two runs:", lp.topic_similarity(runs[:2]).shape)
+print(f"U of a cluster with one topic too many: {lp.disparity([1, 1, 2]):.2f}")
 clustering: lp.Clustering = lp.sclop(runs[:3], linkage="complete")
+clustering
+
+# %%
 prototype: lp.Prototype = lp.select_prototype(runs)
+prototype
+
+# %%
 stability: lp.Stability = lp.stability_with_baseline(runs)
-print(
-    lp.topic_similarity(runs).shape,
-    lp.disparity([1, 1, 2]),
-    clustering,
-    prototype,
-    stability,
-    sep="\n",
-)
-print(
-    np.round([lp.maier_stability(runs), lp.greene_stability(runs), lp.agrawal_stability(runs)], 2)
-)
+stability
+
+# %%
+for score in (lp.maier_stability, lp.greene_stability, lp.agrawal_stability):
+    print(f"{score.__name__}: {score(runs):.2f}")
 
 # %% [markdown]
 # ## The study
@@ -72,7 +86,10 @@ print(
 # %%
 lp.run_study(corpus, 6, n_sets=3, n_runs=8, n_sweeps=n_sweeps, sizes=[4], store=folder / "study")
 study: lp.Study = lp.open_study(folder / "study")
-print(study, lp.datasets.news_study().pairwise.shape, sep="\n")
+study
+
+# %%
+print("sets x runs x runs:", lp.datasets.news_study().pairwise.shape)
 
 # %% [markdown]
 # ## Consensus, evidence and quality
@@ -80,15 +97,28 @@ print(study, lp.datasets.news_study().pairwise.shape, sep="\n")
 # %%
 pooled = lp.consensus(runs)
 both: lp.Agreement = lp.agreement(pooled, prototype.model)
-found: lp.Evidence = lp.evidence(pooled, runs)
-print(both, found, found.shares_by("party").head(2).round(3), sep="\n")
-print(found.certainty[:3], found.aligned_shares().shape)
-print(found.difference("party", *corpus.documents["party"].unique()).head(2).round(3))
+both
+
+# %%
 print(lp.split_half_agreement(runs).round(2))
 
+# %%
+found: lp.Evidence = lp.evidence(pooled, runs)
+print(found)
+print("certainty of three documents:", found.certainty[:3].round(2))
+print("every run's shares:", found.aligned_shares().shape)
+
+# %%
+print(found.shares_by("party").head(2).round(3))
+
+# %%
+print(found.difference("party", "Democratic", "Republican").head(2).round(3))
+
+# %%
 train, test = corpus.subset(range(1000)), corpus.subset(range(1000, len(corpus)))
 trained = lp.fit_runs(train, 6, n_runs=1, n_sweeps=n_sweeps)[0]
-print(lp.coherence(trained).round(2), round(lp.held_out_likelihood(trained, test), 2))
+print("coherence of each topic:", lp.coherence(trained).round(2))
+print(f"held-out log-likelihood per token: {lp.held_out_likelihood(trained, test):.2f}")
 curves = lp.compare_n_topics(corpus, [3, 6], n_runs=4, n_sweeps=n_sweeps)
 
 # %% [markdown]
@@ -120,16 +150,17 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.pipeline import make_pipeline
 
 estimator = lp.PrototypeLDA(n_components=6, n_runs=8, max_iter=n_sweeps, random_state=1)
-pipeline = make_pipeline(CountVectorizer(stop_words="english", min_df=5), estimator).fit(
-    corpus.texts
-)
-print(pipeline.transform(["Clean energy jobs"]).round(2))
+pipeline = make_pipeline(CountVectorizer(stop_words="english", min_df=5), estimator)
+pipeline.fit(corpus.texts)
+pipeline.transform(["Clean energy jobs"]).round(2)
 
+# %%
 # The form of MALLET's --word-topic-counts-file
 (folder / "mallet.txt").write_text("0 energy 0:7 1:1\n1 tax 1:5\n")
 print(lp.Runs.from_models([pipeline, lp.read_mallet(folder / "mallet.txt"), model]))
 print(lp.Runs.from_arrays([model.phi, pooled.phi], corpus.vocabulary))
 
+# %%
 try:
     print(lp.to_pyldavis(model).topic_order)  # pass the result to pyLDAvis.display
 except lp.InputError as error:

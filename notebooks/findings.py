@@ -28,7 +28,7 @@ from ldaproto import naming
 from ldaproto.notebook import quote, say, show, table
 
 corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
-store = results and f"{results}/runs"
+store = results and f"{results}/runs"  # runs in this folder are loaded, not fitted again
 runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
 
 # %% [markdown]
@@ -39,8 +39,9 @@ runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **o
 # Accidents then cancel out.
 
 # %% [markdown] tags=["lesson"]
-# Take one article, and three runs whose topics we have already matched. The runs disagree about its
-# main topic, and a fourth run might say anything. The mean is much harder to move.
+# Take one article's topic shares, in percent, from three runs whose topics we have already matched.
+# The runs disagree about its main topic, and a fourth run might say anything. The mean is much
+# harder to move.
 
 # %% tags=["lesson"]
 article = pd.DataFrame([[55, 40, 5], [35, 60, 5], [60, 20, 20]], columns=["trade", "tax", "sport"])
@@ -54,7 +55,7 @@ table(pd.concat([article, article.mean().to_frame("mean").T]).rename_axis(column
 #    and $q$ are their word shares. It runs from 0 to 1. Each topic is linked to its closest
 #    topics, by the fourth power of their closeness, so that only near matches count for much.
 # 2. **Find K groups.** A topic that many runs find makes a tight knot of links. A factor analysis
-# of the links picks out the $K$ strongest knots.
+#    of the links picks out the $K$ strongest knots.
 # 3. **Share out.** Each topic goes to the group that it is closest to, or is divided if it lies
 #    between two. A group that would get nothing from a run is favoured a little.
 #    If two groups end up as near copies, they are joined, and a new group starts among the topics
@@ -124,9 +125,9 @@ show(
     save=(results, "support"),
 )
 listed = found.topics.assign(topic=labels).sort_values("support", ascending=False, kind="stable")
-table(
-    listed[["topic", *found.topics]].rename(columns=lambda c: c.replace("_", " ")), 2, index=False
-)
+listed = listed[["topic", *found.topics]].replace(r" \((\d+%) of runs\)", "\u00a0(\\1)", regex=True)
+say("In the table, a percentage is the share of runs that make this split or merger.")
+table(listed.rename(columns=lambda c: c.replace("_", " ")), 2, index=False)
 
 # %% [markdown]
 # ## Evidence for each document

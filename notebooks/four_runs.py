@@ -29,7 +29,7 @@ from ldaproto.claims import figure_1_runs
 from ldaproto.notebook import say, show, table
 
 corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
-store = results and f"{results}/runs"
+store = results and f"{results}/runs"  # runs in this folder are loaded, not fitted again
 runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
 
 # %% [markdown]

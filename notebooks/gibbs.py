@@ -107,7 +107,7 @@ def plain_gibbs(counts, n_topics, n_sweeps, alpha, beta, random):
 # `lp.fit_runs`.
 
 # %%
-corpus, true_phi, true_theta = lp.datasets.planted(
+corpus, true_phi, _ = lp.datasets.planted(
     n_topics=3, n_documents=300, length=30, n_words=15, alpha=0.3, beta=0.2, seed=seed
 )
 random = np.random.default_rng(seed)
@@ -147,8 +147,9 @@ say(f"The largest error in any word's probability is {' and '.join(errors)}.")
 #
 # The sampler never stops moving. After enough sweeps, its state is a random draw from the
 # **posterior**: all ways to give the tokens topics, each as likely as it is plausible given the
-# words. So two correct samplers do not give the same answer. They give each answer equally often.
-# On a corpus of five tokens we can check this with many runs of both.
+# words. So two correct samplers do not give the same answer. But any one answer comes up as often
+# from the first as from the second. On a corpus of five tokens we can check this with many runs of
+# both.
 
 # %%
 tiny = np.array([[2, 1, 0], [0, 1, 1]])
@@ -188,7 +189,7 @@ show(
 )
 mean = trace.mean(axis=1)
 say(
-    f"From sweep {paper} to sweep {n_sweeps}, the mean log-likelihood a token rises by another "
+    f"From sweep {paper} to sweep {n_sweeps}, the mean log-likelihood per token rises by another "
     f"{mean.iloc[-1] - mean.loc[paper]:.3f}. At the end, the best and the worst run are "
     f"{np.ptp(trace.iloc[-1]):.3f} apart."
 )

@@ -43,14 +43,20 @@ def terminal(command):
 # You need Python 3.11 or later. Download this project, open a terminal in its folder, and type:
 #
 # ```text
-# python -m pip install ".[book]"
+# python3 -m venv .venv
+# source .venv/bin/activate
+# pip install ".[book]"
 # ```
+#
+# On Windows, the first two lines are `py -m venv .venv` and `.venv\Scripts\activate`. Type the
+# second line again whenever you open a new terminal.
 #
 # ## 2. Prepare the file
 #
 # Put one document in each row of a spreadsheet, under a row of column names. Other columns stay
 # with their documents. A column named `id` names them. Excel files, CSV, a folder of text files and
-# [other forms](../book/input.md) all work.
+# [other forms](../book/input.md) all work. Our `speeches.csv` is a copy of the project's
+# `data/state-of-the-union.csv`.
 
 # %% tags=["prose"]
 rows = pd.read_csv(folder / "speeches.csv").iloc[3:6]
@@ -87,6 +93,11 @@ command = f"ldaproto fit speeches.csv --topics 15 --out results --runs {n_runs} 
 terminal(command)
 
 # %% [markdown]
+# The small table compares your runs with runs on the same words shuffled at random. S-CLOP, the
+# share of topics that pair off between two runs, can be as high on that noise as on your texts. The
+# second column then tells them apart: how many words the paired topics share. The sentence below
+# the table weighs both.
+#
 # ## 4. Read the results
 #
 # | file in `results` | holds |
@@ -104,6 +115,10 @@ terminal(command)
 # The prototype is the most typical single run, by the published method. The consensus averages all
 # runs, and a colleague is much more likely to get the same one. Their topic numbers differ, so do
 # not mix their tables.
+#
+# Here is a part of `topics.csv`. A topic's *support* is the share of the other runs that find it
+# too. Its *firm words* are the top words that most runs agree on. Build on the topics that have
+# both.
 
 # %% tags=["prose"]
 topics = pd.read_csv(folder / "results/topics.csv")

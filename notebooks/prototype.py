@@ -29,14 +29,15 @@ from ldaproto.methods import methods_paragraph
 from ldaproto.notebook import quote, say, show, table
 
 corpus = lp.read_corpus(corpus_file, **reading) if corpus_file else lp.datasets.news()
-store = results and f"{results}/runs"
+store = results and f"{results}/runs"  # runs in this folder are loaded, not fitted again
 runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **options)
 
 # %% [markdown] tags=["lesson"]
 # ## Four runs by hand
 #
 # Here is S-CLOP for each pair among the first four runs. Average each row, leaving out the run's
-# score with itself. The row with the highest mean is the prototype of these four.
+# score with itself. The row with the highest mean is the prototype of these four. Pairs score
+# higher than the four runs of the last chapter did together, since two agree more easily than four.
 
 # %% tags=["lesson"]
 pairs = pd.DataFrame(lp.pairwise_sclop(runs[:4])).rename_axis(columns="run")
@@ -66,7 +67,7 @@ show(
     "Dots that fall from left to right. The first is marked as the prototype.",
     save=(results, "ranked-runs"),
 )
-table(prototype.table().head(5).reset_index(), index=False)
+table(prototype.table().head(5).astype({"log_likelihood": int}).reset_index(), index=False)
 
 # %% [markdown]
 # With few topics, many runs have the same score. The one whose matched topics are most similar
@@ -86,21 +87,22 @@ table(stability.table(), digits=2)
 # %% tags=["prose"]
 say(f"**Verdict.** {stability.verdict}")
 say(
+    "**Stable is not valid.** Runs can agree on a topic that is boilerplate, or that means nothing "
+    "to a reader. Only reading can tell."
+)
+say(
     "**The winner's own score tends to flatter it.** Some of a lead is luck with these runs, "
     "as the best of many exam results is partly a good day. The prototype's own score is "
     f"{prototype.scores.max():.3f}. If we choose a prototype with a tenth of the runs "
     "set aside, it "
     f"scores {prototype.held_out_score:.3f} against those. The mean of all pairs is "
-    f"{prototype.scores.mean():.3f}. Report the last two."
-)
-say(
-    "**Stable is not valid.** Runs can agree on a topic that is boilerplate, or that means nothing "
-    "to a reader. Only reading can tell."
+    f"{prototype.scores.mean():.3f}. Report the last two. With many runs the flattery is small, "
+    "and chance can hide it."
 )
 
 # %% [markdown] tags=["lesson"]
-# With many runs the flattery is small, and chance can hide it. It is plain with few. We pick the
-# winner of each group of four runs, and score it within its group and against all other runs.
+# With few runs it is plain. We pick the winner of each group of four runs, and score it within its
+# group and against all other runs.
 
 # %% tags=["lesson"]
 own, others = [], []
@@ -156,6 +158,7 @@ quote(methods_paragraph(prototype, stability))
 ranked = prototype.table()
 print("rank", ranked["log_likelihood"].idxmax(), "of", len(runs))
 print(f"correlation with mean S-CLOP: {ranked['log_likelihood'].corr(ranked['mean_sclop']):.2f}")
+print("Fitting well and being typical differ. The best fit may be one that nobody finds again.")
 
 # %% [markdown] tags=["lesson"]
 # **2.** Choose a prototype from the first half of the runs. Compare its score within that half with

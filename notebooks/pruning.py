@@ -102,6 +102,9 @@ table(pd.DataFrame(rows, columns=["cluster", "t", "U"]), index=False)
 # %% tags=["prose"]
 widgets.pruning_steps(result, list(words))
 
+# %% [markdown]
+# The library finds the same clusters.
+
 # %%
 table(pd.Series(list(words)).groupby(result.labels).agg(", ".join).rename("cluster"))
 

@@ -58,7 +58,7 @@ else:
     corpus = lp.Corpus.from_counts(counts, vectorizer.get_feature_names_out())
     labels = pd.Series([posts.target_names[posts.target[i]] for i in kept])
 
-print(f"{len(corpus):,} documents, {len(corpus.vocabulary):,} words")
+print(f"{len(corpus):,} documents, {(corpus.counts.sum(axis=0) > 0).sum():,} words")
 table(labels.value_counts().rename_axis(None).to_frame("documents").T)
 
 # %% [markdown]

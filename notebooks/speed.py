@@ -26,23 +26,24 @@ def stored(part):
 # ## Sampling
 #
 # A run cannot be split up, since each draw depends on the last. But all runs read the same tokens
-# in the same order, so one vector instruction can serve eight or sixteen of them. That is why many
-# runs cost little more than a few.
+# in the same order, so one vector instruction can serve eight or sixteen of them. That is why eight
+# runs cost little more than one.
 #
 # Our times are whole calls of `fit_runs`, with set-up and likelihood traces. tomotopy's are
 # training alone, with one worker. MALLET's include starting Java. All have fixed priors of 1/K.
-# "Gain" is tomotopy's time a run over the tool's. The likelihood is log p(words, topics) a token,
-# which shows that the Gibbs samplers got equally far. scikit-learn makes a variational pass for
-# every ten sweeps, and its likelihood is another quantity. "Speeches" are all State of the Union
-# addresses, by paragraph. A processor with AVX-512 gives one more row, compiled for AVX2 only.
+# "Seconds" are per run and core, and "gain" is tomotopy's seconds over the tool's. The likelihood
+# is log p(words, topics) per token, which shows that the Gibbs samplers got equally far.
+# scikit-learn makes a variational pass for every ten sweeps, and its likelihood is another
+# quantity. "Speeches" are all State of the Union addresses, by paragraph. A processor with AVX-512
+# gives one more row, compiled for AVX2 only.
 
 # %% tags=["prose"]
 fits = stored("sampling")
 case = ["corpus", "topics", "sweeps"]
-fits["s a run"] = fits["seconds"] / fits["runs"]
-peer = fits[fits["tool"] == "tomotopy"].set_index(case)["s a run"].rename("peer")
-fits["gain"] = fits.join(peer, on=case)["peer"] / fits["s a run"]
-table(fits[[*case, "tool", "runs", "cores", "s a run", "gain", "likelihood"]], digits, index=False)
+each = fits.assign(seconds=fits["seconds"] * fits["cores"] / fits["runs"])
+peer = each[each["tool"] == "tomotopy"].set_index(case)["seconds"].rename("peer")
+each["gain"] = each.join(peer, on=case)["peer"] / each["seconds"]
+table(each[[*case, "tool", "runs", "cores", "seconds", "gain", "likelihood"]], digits, index=False)
 
 ours = fits[fits["tool"] == "ldaproto"].set_index([*case, "runs", "cores"]).sort_index()
 one, two = (ours.loc[("news", 50, 30, 100, cores), "seconds"] for cores in (1, 2))
