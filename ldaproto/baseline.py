@@ -37,7 +37,7 @@ class Stability:
         if self.sclop * self.matched <= 1.5 * self.shuffled_sclop * self.shuffled_matched:
             return (
                 "Weak: the runs agree hardly more than runs on shuffled text do. Do not interpret "
-                "these topics; try fewer topics, or more or longer documents."
+                "these topics; try more sweeps, fewer topics, or more or longer documents."
             )
         if self.sclop < 0.8 or self.matched < 0.4:
             return (

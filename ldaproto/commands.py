@@ -169,6 +169,8 @@ def book(given: Given) -> None:
                 f"--{stray[0].replace('_', '-')} is for your own corpus. Add --corpus FILE."
             )
         out, plan = given["out"] or Path(), profiles.whole_book(given["profile"])
+        wait = {"paper": "hours", "default": "up to ten minutes"}.get(given["profile"], "minutes")
+        _tell(f"A first build takes {wait} on two cores. If you stop, the same command resumes.")
     else:
         out, plan = given["out"], _own_book(given, typed)
     click.echo(f"The book is ready. Open {building.build(plan, out, _tell)}")

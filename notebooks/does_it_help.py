@@ -62,15 +62,21 @@ if corpus_file:
     )
 else:
     say(
-        f"We fitted {study.n_sets} sets of {study.n_runs} runs to the news articles, with the "
-        f"paper's settings: {study.settings.n_topics} topics and {study.settings.n_sweeps} sweeps. "
-        + ("" if study.n_sets == 100 else "The paper has 100 sets. ")
+        f"We fitted {study.n_sets} sets of {study.n_runs} runs to the news articles, with "
+        f"{study.settings.n_topics} topics and {study.settings.n_sweeps} sweeps. "
         + (
             "All were computed in this build."
             if n_sets
             else "That takes hours, so this page shows **stored** scores."
         )
+        + " The paper has 100 sets of 100 runs, with 50 topics and 270 sweeps."
     )
+    stored = lp.datasets.news_study()
+    if n_sets and (study.settings, study.sizes) == (stored.settings, stored.sizes):
+        n = min(n_sets, stored.n_sets)
+        np.testing.assert_array_equal(study.pairwise[:n], stored.pairwise[:n])
+        np.testing.assert_array_equal(study.between[:, :n, :n], stored.between[:, :n, :n])
+        say(f"The scores of {n} sets were compared with the stored ones, and are equal.")
 say(
     "A plain run's score is its mean S-CLOP with the other runs of its set. Each set then gives a "
     "prototype of all its runs, and prototypes of smaller random samples of them. A prototype's "

@@ -150,7 +150,8 @@ say(
 # A topic's mean share in a group of documents is uncertain in two ways. Other *documents* would
 # give another mean: that is the usual margin of error. Other *runs* would give another topic. The
 # usual margin knows nothing of that. A run that lacks the topic counts with the topic that was
-# matched in its place, so a topic with little support has a wide interval over runs.
+# matched in its place, so a topic with little support has a wide interval over runs. Where runs
+# split a topic, each counts with one part only, so the consensus's share can lie above theirs.
 
 # %%
 if by:
