@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from ldaproto import batches, files, inputs, naming, store, tables
+from ldaproto import batches, edits, files, inputs, naming, store, tables
 from ldaproto.baseline import Stability, stability_with_baseline
 from ldaproto.chains import Layout, fit_batch
-from ldaproto.checks import MAX_RUNS, InputError, listing, whole
+from ldaproto.checks import InputError, listing
 from ldaproto.corpus import Corpus
 from ldaproto.fitting import fit_runs
 from ldaproto.jit import thread_count
@@ -74,8 +74,6 @@ def analyse(
     **machine: Any,
 ) -> tuple[Prototype, Stability]:
     """Fit or resume the runs, and write every table. ``machine`` holds n_jobs and client."""
-    n_runs = whole("The number of runs", n_runs, 3, MAX_RUNS)
-    check_results_folder(folder)
     files.check_folder(folder / "runs", "runs", store.identity(corpus, settings))
     naming.named_rows(folder)
     n_new = n_runs - min(n_runs, len(list(folder.glob("runs/run-*.npz"))))
@@ -90,54 +88,77 @@ def analyse(
         tell("Comparing the runs, and fitting a few on shuffled text as a baseline.")
         stability = stability_with_baseline(runs, store=folder / "baseline", **machine)
         prototype = select_prototype(runs)
-        write_tables(folder, corpus, prototype, consensus(runs))
+        models = {"prototype": prototype.model, "consensus": consensus(runs)}
+        _prepare_names(folder, models, tell)
+        sheets = result_tables(folder, corpus, prototype, models)
         methods = methods_file(prototype, stability, corpus, command)
-        files.write_bytes(folder / "methods.md", methods.encode(errors="replace"))
+        names = [*(f"{name}.csv" for name in sheets), "tables.xlsx", "methods.md"]
+        with edits.replacing(folder, names, tell):
+            for name, table in sheets.items():
+                tables.write_csv(table, folder / f"{name}.csv")
+            tables.write_workbook(_workbook(sheets), folder / "tables.xlsx")
+            files.write_bytes(folder / "methods.md", methods.encode(errors="replace"))
+        files.write_arrays(folder / MODEL_FILE, {k: m.topic_words for k, m in models.items()})
     return prototype, stability
 
 
-def write_tables(folder: Path, corpus: Corpus, prototype: Prototype, pooled: TopicModel) -> None:
+def _prepare_names(folder: Path, models: dict[str, TopicModel], tell: Callable[[str], Any]) -> None:
+    """Write the file of names if it has none, or has some that no words tie to their topics."""
+    named = naming.named_rows(folder)
+    if named.empty or (named["words"] == "").any():
+        has_seen = not named.empty and (folder / MODEL_FILE).exists()  # the last tables' topics
+        with edits.replacing(folder, [naming.FILE], tell):
+            naming.write_names(folder, stored_models(folder) if has_seen else models)
+
+
+def result_tables(
+    folder: Path, corpus: Corpus, prototype: Prototype, models: dict[str, TopicModel]
+) -> dict[str, pd.DataFrame]:
     """The prototype's tables have plain names, and the consensus's start with "consensus"."""
-    models = {"prototype": prototype.model, "consensus": pooled}
     sheets = {"runs": prototype.table().round(DIGITS).reset_index(), "dropped": corpus.dropped}
-    overview = corpus.documents[["id"]].copy()
     for (kind, model), prefix in zip(models.items(), ("", "consensus-"), strict=True):
         found, names = evidence(model, prototype.runs), naming.topic_names(folder, kind, model)
         topics = model.summary(20).join(found.topics).round(DIGITS)
         topics.insert(0, "name", [names.get(k, "") for k in topics.index])
         sheets[f"{prefix}topics"] = topics.reset_index()
-        certainty = found.certainty.round(DIGITS)
-        documents = tables.document_table(corpus.documents, model.theta, certainty=certainty)
-        tables.write_csv(documents, folder / f"{prefix}documents.csv")
-        overview[[f"{kind}_topic", f"{kind}_certainty"]] = documents[["top_topic", "certainty"]]
-    for name, table in sheets.items():
-        tables.write_csv(table, folder / f"{name}.csv")
+        sheets[f"{prefix}documents"] = tables.document_table(
+            corpus.documents, corpus.texts, model.theta, certainty=found.certainty.round(DIGITS)
+        )
+    sheets["intrusion-sheet"], sheets["intrusion-key"] = tables.intrusion_task(prototype.model)
+    return sheets
+
+
+def _workbook(sheets: dict[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    main = sheets["documents"][["id"]].copy()
+    for kind, name in {"prototype": "documents", "consensus": "consensus-documents"}.items():
+        main[[f"{kind}_topic", f"{kind}_certainty"]] = sheets[name][["top_topic", "certainty"]]
     order = ("topics", "consensus-topics", "runs", "dropped")
-    tables.write_workbook(
-        {name: sheets[name] for name in order} | {"main topics": overview}, folder / "tables.xlsx"
-    )
-    sheet, key = tables.intrusion_task(prototype.model)
-    tables.write_csv(sheet, folder / "intrusion-sheet.csv")
-    tables.write_csv(key, folder / "intrusion-key.csv")
-    naming.write_template(folder, models)
-    arrays = {kind: model.topic_words for kind, model in models.items()}
-    files.write_arrays(folder / MODEL_FILE, arrays)
+    return {name: sheets[name] for name in order} | {"main topics": main}
+
+
+def stored_models(folder: Path) -> dict[str, TopicModel]:
+    """The prototype and the consensus in a folder's tables, without their documents."""
+    if not (folder / MODEL_FILE).exists():
+        raise InputError(f"{folder} holds no model. Name the --out folder of a finished fit.")
+    settings = store.stored_settings(files.read_manifest(folder / "runs", "runs"))
+    corpus = store.load_corpus(folder / "runs/corpus.npz")
+    return {
+        kind: TopicModel(counts, corpus.vocabulary, None, settings.alpha, settings.beta, corpus)
+        for kind, counts in files.read_arrays(folder / MODEL_FILE).items()
+    }
 
 
 def apply_model(
     folder: Path, source: Path, kind: str, **reading: Any
 ) -> tuple[pd.DataFrame, list[str]]:
     """The topic shares of new documents under the model in a folder's tables, and notes."""
-    settings = store.stored_settings(files.read_manifest(folder / "runs", "runs"))
-    corpus, counts = (
-        store.load_corpus(folder / "runs/corpus.npz"),
-        files.read_arrays(folder / MODEL_FILE),
-    )
-    model = TopicModel(counts[kind], corpus.vocabulary, None, settings.alpha, settings.beta, corpus)
-    texts, ids, metadata, notes = read_documents(source, **reading)
-    documents, words = inputs.document_table(len(texts), ids, metadata), corpus.count(texts)
+    model = stored_models(folder)[kind]
+    assert model.corpus is not None
+    column, ids, metadata, notes = read_documents(source, **reading)
+    texts = inputs.as_texts(column)
+    documents, words = inputs.document_table(len(texts), ids, metadata), model.corpus.count(texts)
     theta, known = model.transform(words), words.sum(axis=1)
     if not known.all():
         notes.append(f"Documents with no known word, and so with no topic: {(known == 0).sum():,}.")
     note = ["" if n else "no known word" for n in known]
-    return tables.document_table(documents, theta, known_words=known, note=note), notes
+    return tables.document_table(documents, texts, theta, known_words=known, note=note), notes

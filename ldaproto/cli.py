@@ -121,7 +121,7 @@ def study(**given: Any) -> None:
 @argument("file", metavar="NEW_FILE", type=PATH)
 @option("--model", type=click.Choice(["prototype", "consensus"]), default="prototype",
         help="Whose topics to use.")  # fmt: skip
-@option("--out", type=PATH, help="A new CSV file. Without it, the table is printed.")
+@option("--out", type=PATH, help="A new .csv or .xlsx file. Without it, CSV is printed.")
 @_with(FILE_OPTIONS)
 def apply(**given: Any) -> None:
     """Give new documents their shares of the topics that fit stored in DIR."""

@@ -14,20 +14,18 @@ import pandas as pd
 from click.core import ParameterSource
 
 from ldaproto import analysis, building, profiles, tables
-from ldaproto.checks import MAX_TOPICS, InputError, whole
+from ldaproto.checks import MAX_RUNS, MAX_TOPICS, InputError, whole
 from ldaproto.corpus import Corpus
 from ldaproto.describing import boilerplate
 from ldaproto.grouping import evident_grouping, group_labels
 from ldaproto.model import Settings
 from ldaproto.reading import read_corpus
 from ldaproto.replication import run_study
+from ldaproto.text import OPTIONS
 
 Given = dict[str, Any]
 FILE = ("text", "id", "sheet", "encoding")
-TEXT = (
-    "language", "stop_words", "min_count", "min_docs", "max_share", "min_letters", "min_length",
-    "max_length", "lemmas", "keep_duplicates",
-)  # fmt: skip
+TEXT = ("language", "stop_words", *OPTIONS)
 
 
 def _tell(message: Any) -> None:
@@ -44,7 +42,7 @@ def _prepare(given: Given) -> tuple[Corpus, Settings]:
     settings = Settings.checked(
         *(given[key] for key in ("topics", "sweeps", "alpha", "beta", "seed"))
     )
-    whole("The number of runs", given["runs"], 3)
+    whole("The number of runs", given["runs"], 3, MAX_RUNS)
     if given["corpus"].resolve() in (given["out"].resolve(), *given["out"].resolve().parents):
         raise InputError("The results would be read as texts. Choose an --out outside the corpus.")
     analysis.check_results_folder(given["out"])
@@ -150,7 +148,10 @@ def apply(given: Given) -> None:
     reading = {name: given[name] for name in FILE}
     table, notes = analysis.apply_model(given["results"], given["file"], given["model"], **reading)
     _tell("\n".join([*notes, f"Using the topics of the {given['model']}."]))
-    if out:
+    if out and out.suffix.lower() == ".xlsx":
+        whole("The number of documents in a workbook", len(table), 1, tables.EXCEL_ROWS)
+        tables.write_workbook({"documents": table}, out)
+    elif out:
         tables.write_csv(table, out)
     else:
         click.echo(tables.csv_text(table).encode(errors="replace"), nl=False)

@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from ldaproto import counting, inputs
-from ldaproto.checks import MAX_TOKENS, InputError, whole
+from ldaproto.checks import MAX_TOKENS, InputError, listing, whole
 from ldaproto.filtering import apply_bounds, settle_language
-from ldaproto.text import Preprocessing
+from ldaproto.text import OPTIONS, Preprocessing
 
 Tokenizer = Callable[[str], Iterable[str]]
 
@@ -53,7 +53,7 @@ class Corpus:
         ids: Iterable[Any] | None = None,
         metadata: pd.DataFrame | None = None,
         tokenizer: Tokenizer | None = None,
-        stop_words: Iterable[str] = (),
+        stop_words: Iterable[str] | None = None,
         **options: Any,
     ) -> "Corpus":
         """Count the words of texts, with the paper's preprocessing (section 3.1).
@@ -78,8 +78,10 @@ class Corpus:
         strings = inputs.as_texts(texts)
         if isinstance(stop_words, str):
             raise InputError('stop_words must be a list of words, such as ["said", "mr"].')
-        options.setdefault("own_tokens", tokenizer is not None)
-        rules = Preprocessing(str(language), tuple(stop_words), **options)
+        if unknown := sorted(set(options) - set(OPTIONS)):
+            raise InputError(f"There is no option {unknown[0]}. There are: {listing(OPTIONS)}.")
+        words = () if stop_words is None else tuple(stop_words)
+        rules = Preprocessing(str(language), words, own_tokens=tokenizer is not None, **options)
         documents = inputs.document_table(len(strings), ids, metadata)
         pieces = counting.tally((tokenizer or str.split)(string) for string in strings)
         rules, notes = settle_language(*pieces, rules)
@@ -149,7 +151,7 @@ class Corpus:
 
     def subset(self, rows: ArrayLike) -> "Corpus":
         """The documents at these positions, or where a mask is true. The vocabulary stays."""
-        at = np.arange(len(self))[np.asarray(rows)]
+        at = np.arange(len(self))[np.asarray(rows, None if np.size(rows) else int)]
         return replace(
             self,
             counts=self.counts[at],
@@ -168,16 +170,25 @@ class Corpus:
 
     def count(self, documents: Iterable[str | Sequence[str] | None]) -> csr_array:
         """Count this corpus's words in new texts or lists of tokens, by the same rules."""
-        items = inputs.as_list(documents)
-        rules = self.preprocessing or Preprocessing(own_tokens=True)
-        if items and all(isinstance(item, list | tuple) for item in items):
-            tokens: Iterable[Iterable[str]] = items
-        elif rules.own_tokens and self.tokenizer is None:
-            raise InputError(
-                "This corpus was made from your own tokens or counts, so new texts must be cut "
-                "into words in the same way. Give each document as a list of tokens."
-            )
-        else:
-            tokens = ((self.tokenizer or str.split)(string) for string in inputs.as_texts(items))
-        counts, words = counting.count_words(*counting.tally(tokens), rules)
-        return counting.to_vocabulary(counts, words, self.vocabulary)
+        return count_known(documents, self.vocabulary, self.preprocessing, self.tokenizer)
+
+
+def count_known(
+    documents: Iterable[Any],
+    vocabulary: list[str],
+    rules: Preprocessing | None = None,
+    tokenizer: Tokenizer | None = None,
+) -> csr_array:
+    """Count the words of a vocabulary in texts or lists of tokens."""
+    items, rules = inputs.as_list(documents), rules or Preprocessing(own_tokens=True)
+    if items and all(isinstance(item, list | tuple) for item in items):
+        tokens: Iterable[Iterable[str]] = items
+    elif rules.own_tokens and tokenizer is None:
+        raise InputError(
+            "These words came from your own tokens or counts, so new texts must be cut into "
+            "words in the same way. Give each document as a list of tokens."
+        )
+    else:
+        tokens = ((tokenizer or str.split)(string) for string in inputs.as_texts(items))
+    counts, words = counting.count_words(*counting.tally(tokens), rules)
+    return counting.to_vocabulary(counts, words, vocabulary)

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 from ldaproto.corpus import Corpus
 from ldaproto.fitting import fit_runs
 from ldaproto.prototype import select_prototype
-from ldaproto.quality import log_likelihood
+from ldaproto.quality import completion_likelihood
 
 
 class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -52,7 +52,8 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
 
     def fit(self, X: Any, y: Any = None) -> "PrototypeLDA":
         """Fit to a documents x words matrix of whole counts."""
-        corpus, seed = Corpus.from_counts(self._counts(X, reset=True)), self.random_state
+        counts, seed = self._counts(X, reset=True), self.random_state
+        corpus = Corpus.from_counts(counts, getattr(self, "feature_names_in_", None))
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         runs = fit_runs(
@@ -74,9 +75,10 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         return np.nan_to_num(theta, nan=1 / self.model_.n_topics)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """The log-likelihood of the documents' words, given their estimated topic shares."""
-        theta = self.transform(X)
-        return log_likelihood(self._counts(X), theta, self.model_.phi)
+        """:func:`held_out_likelihood` times the number of tokens. It does not favour a large K."""
+        check_is_fitted(self)
+        counts = self._counts(X)
+        return completion_likelihood(self.model_, counts) * float(counts.sum())
 
     def perplexity(self, X: Any) -> float:
         """``exp(-score / number of tokens)``. Lower is better."""

@@ -36,7 +36,7 @@ def apply_bounds(
     kept = counts[reasons == ""]
     spread = np.bincount(kept.indices, minlength=len(words))
     wanted = (kept.sum(axis=0) >= rules.min_count) & (spread >= rules.min_docs)
-    wanted &= spread <= rules.max_share * kept.shape[0]
+    wanted &= spread / max(kept.shape[0], 1) <= rules.max_share
     lengths = counts @ wanted.astype(np.int64)
     drop(lengths == 0, "no word left")
     drop(lengths < rules.min_length, f"fewer than {rules.min_length} words")
@@ -110,4 +110,10 @@ def settle_language(
                 f"Few of the words are {text.LANGUAGES[language]} stop words. If the texts are in "
                 "another language, name it or give your own stop words."
             )
-    return replace(rules, language=language, stop_words=(*stops, *rules.stop_words)), notes
+    own = [[word] for word in rules.stop_words]
+    if not rules.own_tokens:  # cut them up as the texts are: "U.S." is counted as "us"
+        own = [*map(Preprocessing().words, rules.stop_words)]
+    if cut := [word for word, parts in zip(rules.stop_words, own, strict=True) if len(parts) > 1]:
+        notes.append(f"These stop words are not used: {listing(cut)}. List each of their parts.")
+    stops |= {parts[0] for parts in own if len(parts) == 1}
+    return replace(rules, language=language, stop_words=tuple(stops)), notes

@@ -69,7 +69,7 @@ def fit_with(
     """Load those of these runs that are stored, and fit and store the rest."""
     settings = workers.settings
     with ExitStack() as stack:
-        fitted, folder = {}, None if store is None else stored.runs_folder(store)
+        fitted, folder = {}, None if store is None else stored.located(store)
         if folder:
             stack.enter_context(files.claimed(folder, "runs", stored.identity(corpus, settings)))
             stored.save_corpus(corpus, folder / "corpus.npz")

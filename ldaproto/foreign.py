@@ -28,24 +28,31 @@ def _counts(pseudo_counts: Any, prior: Any = 0.0) -> Any:
 
 
 def as_topic_model(model: Any, vocabulary: Any = None) -> TopicModel:
-    """A model of scikit-learn, gensim or tomotopy as counts without their prior."""
+    """A model of scikit-learn, gensim or tomotopy as counts without their prior.
+
+    ``vocabulary`` serves where the model does not know its own words.
+    """
     if isinstance(model, TopicModel):
         return model
     if isinstance(model, tuple) and len(model) == 2:
         return as_topic_model(*model)
-    if hasattr(model, "steps"):  # a scikit-learn pipeline
-        return as_topic_model(model[-1], model[:-1])
+    for wrapped in ("model", "best_estimator_"):  # a prototype, or a scikit-learn search
+        if hasattr(model, wrapped):
+            return as_topic_model(getattr(model, wrapped), vocabulary)
+    steps = [step for _, step in getattr(model, "steps", [])]  # a scikit-learn pipeline
+    for i, step in enumerate(steps):
+        if hasattr(step, "components_"):
+            has_words = any(hasattr(earlier, "vocabulary_") for earlier in steps[:i])
+            return as_topic_model(step, model[:i] if has_words else vocabulary)
     if hasattr(model, "components_"):
         return _from_scikit_learn(model, vocabulary)
     if hasattr(model, "get_topic_word_dist"):
         return _from_tomotopy(model)
-    if hasattr(model, "get_topics"):  # gensim; only its LDA keeps expected counts
-        sstats = getattr(getattr(model, "state", None), "sstats", None)
-        weights = model.get_topics() if sstats is None else _counts(sstats)
-        return _model(weights, [model.id2word[v] for v in range(weights.shape[1])])
+    if hasattr(model, "get_topics"):
+        return _from_gensim(model, vocabulary)
     raise InputError(
-        f"A {type(model).__name__} is not a fitted model of scikit-learn, gensim or tomotopy. Fit "
-        "it first, or give its topics x words matrix to Runs.from_arrays."
+        f"A {type(model).__name__} is not a fitted model of scikit-learn, gensim or tomotopy. "
+        "For MALLET's files use read_mallet, and for matrices Runs.from_arrays."
     )
 
 
@@ -64,18 +71,34 @@ def _from_scikit_learn(model: Any, vocabulary: Any) -> TopicModel:
     return _model(_counts(model.components_, beta), vocabulary, alpha=alpha, beta=beta)
 
 
+def _from_gensim(model: Any, vocabulary: Any) -> TopicModel:
+    if getattr(model, "num_updates", None) == 0:
+        raise InputError("This gensim model is not trained. Give it a corpus first.")
+    if vocabulary is None or type(model.id2word).__name__ != "FakeDict":  # its stand-in for none
+        vocabulary = dict(model.id2word.items())
+    if not hasattr(getattr(model, "state", None), "sstats"):  # only LDA keeps expected counts
+        return _model(model.get_topics(), vocabulary)
+    alpha, beta = model.alpha.astype(float), float(model.eta.mean())
+    return _model(_counts(model.state.sstats), vocabulary, alpha=alpha, beta=beta)
+
+
 def _from_tomotopy(model: Any) -> TopicModel:
     if not model.global_step:
         raise InputError("This tomotopy model is not trained. Call its train method first.")
-    pseudo_counts = [model.get_topic_word_dist(k, normalize=False) for k in range(model.k)]
+    topics = list(filter(getattr(model, "is_live_topic", lambda _: True), range(model.k)))
+    pseudo_counts = [model.get_topic_word_dist(k, normalize=False) for k in topics]
     counts = _counts(pseudo_counts, np.float32(model.eta))
     if np.allclose(counts, counts.round(), rtol=1e-6, atol=1e-3):  # float32 left its mark
         counts = counts.round()
-    return _model(counts, model.used_vocabs, beta=model.eta)
+    alpha = np.asarray(model.alpha, float) if type(model).__name__ == "LDAModel" else 0.0
+    return _model(counts, list(model.used_vocabs), alpha=alpha, beta=model.eta)
 
 
 def read_mallet(path: PathLike) -> TopicModel:
-    """Read the file of MALLET's ``--output-state`` or ``--word-topic-counts-file``."""
+    """Read the file of MALLET's ``--output-state`` or ``--word-topic-counts-file``.
+
+    Only the state has the documents and the priors. It lacks any empty documents at the end.
+    """
     cells: Counter[tuple[int, int]] = Counter()
     docs: Counter[tuple[int, int]] = Counter()
     words: dict[str, int] = {}
@@ -108,7 +131,7 @@ def read_mallet(path: PathLike) -> TopicModel:
     model = _model(matrix(cells, (n_topics, len(words))), list(words))
     if not is_state:
         return model
-    alpha, beta = (float(np.mean(priors.get(name, 0))) for name in ("#alpha", "#beta"))
+    alpha, beta = np.array(priors.get("#alpha", 0.0)), float(np.mean(priors.get("#beta", 0)))
     return replace(
         model, doc_topics=matrix(docs, (max(docs)[0] + 1, n_topics)), alpha=alpha, beta=beta
     )
@@ -120,6 +143,7 @@ def to_pyldavis(model: TopicModel, **options: Any) -> Any:
         import pyLDAvis
     except ImportError:
         raise InputError("This needs one more library: pip install pyLDAvis") from None
+    model = as_topic_model(model)
     lengths, frequency = model.doc_topic_counts.sum(axis=1), model.topic_word_counts.sum(axis=0)
     return pyLDAvis.prepare(
         model.phi, model.theta, lengths, model.vocabulary, frequency,

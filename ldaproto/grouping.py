@@ -1,5 +1,7 @@
 """Put the documents of a corpus into groups, by one of its columns."""
 
+import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,10 @@ def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
         values = corpus.documents[column]
     values = values.map(lambda value: value.strip() or None if isinstance(value, str) else value)
     cells = values.dropna().astype(str)
-    if isinstance(by, str) and "dat" in by.lower() and cells.str.fullmatch(r"\d{5}(\.\d+)?").all():
+    is_called_date = isinstance(by, str) and re.search(
+        r"(?i)(?<!candi)(?<!man)dat(e|um|a)(?!d)", by
+    )
+    if is_called_date and cells.str.fullmatch(r"\d{5}(\.\d+)?").all():
         days = pd.to_datetime(cells.astype(float), unit="D", origin="1899-12-30")  # as Excel counts
         cells = days.astype(str)
     groups = _months(cells)
@@ -44,30 +49,41 @@ def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
 
 
 def _months(cells: pd.Series) -> pd.Series | None:
-    """The month of each cell, such as 2017-03, if all are dates."""
-    parts = cells.str.extract(_NUMERIC_DATE)
-    if cells.empty or parts[0].isna().any():
-        if cells.empty or not (parts[0].notna() | cells.str.match(_NAMED_MONTH)).all():
-            return None
-        dates = pd.to_datetime(cells, format="mixed", errors="coerce", utc=True)
-        return None if dates.isna().any() else dates.dt.strftime("%Y-%m")
+    """The month of each date, such as 2017-03, if the rest are a few words such as "n/a"."""
+    parts = cells.str.extract(_NUMERIC_DATE).dropna()
+    parts = parts[(parts[0].str.len() == 4) | (parts[3].str.len() > 1)]  # 1.2.3 is no date
+    rest = cells.drop(parts.index)
+    named = rest[rest.str.match(_NAMED_MONTH)]
+    dates = pd.to_datetime(named, format="mixed", errors="coerce", utc=True).dropna()
+    rest = rest.drop(dates.index)
+    if len(rest) >= len(cells) / 2 or rest.str.contains(r"\d").any():
+        return None
+    return pd.concat([_numeric_months(parts, cells), dates.dt.strftime("%Y-%m")])
+
+
+def _numeric_months(parts: pd.DataFrame, cells: pd.Series) -> pd.Series:
     first, second, third = (parts[i].astype(int) for i in (0, 2, 3))
     year_first = parts[0].str.len() == 4
     day_first = (first[~year_first] > 12).any() or (parts[1] == ".").all()
     month_first = (second[~year_first] > 12).any()
-    if (unclear := ~year_first & (first != second)).any() and day_first == month_first:
+    unclear = ~year_first & (first != second) & (day_first == month_first)
+    unclear |= ~year_first & (parts[1] == "-") & (parts[3].str.len() == 2)  # 17-03-01
+    if unclear.any():
         raise InputError(
-            f'The date "{cells[unclear].iloc[0]}" could start with its day or with its month. '
-            "Write the dates as 2017-03-31."
+            f'The date "{cells[unclear.idxmax()]}" could be read in more than one order of day, '
+            "month and year. Write the dates as 2017-03-31."
         )
     year = np.where(year_first, first, third + (third < 100) * np.where(third < 69, 2000, 1900))
     month = np.where(year_first | day_first, second, first)
-    return pd.Series([f"{y}-{m:02}" for y, m in zip(year, month, strict=True)], cells.index)
+    months = [f"{y}-{m:02}" for y, m in zip(year, month, strict=True)]
+    return pd.Series(months, parts.index, dtype=str)
 
 
 def evident_grouping(corpus: Corpus) -> str | None:
     """The first column that makes from 2 to 12 groups, of ten documents each on average."""
     for name, column in corpus.documents.drop(columns="id").items():
         if 2 <= column.astype(str).nunique() <= min(12, len(corpus) // 10):
-            return str(name)
+            with suppress(InputError):
+                group_labels(corpus, name)
+                return str(name)
     return None

@@ -14,7 +14,7 @@ TOLERANCE = 1e-4
 DOCUMENTS_A_TASK = 200
 
 
-def fold_in(counts: csr_array, phi: NDArray[np.float64], alpha: float) -> NDArray[np.float64]:
+def fold_in(counts: csr_array, phi: NDArray[Any], alpha: NDArray[Any]) -> NDArray[np.float64]:
     """theta for each row of counts; NaN where a row has no word that the topics know."""
     by_word = np.ascontiguousarray(phi.T)
     known = keep(counts, counts.data * (phi.sum(axis=0) > 0)[counts.indices]).astype(float)
@@ -29,7 +29,7 @@ def fold_in(counts: csr_array, phi: NDArray[np.float64], alpha: float) -> NDArra
 
 
 @compiled
-def _fill_shares(ends: Any, words: Any, repeats: Any, phi: Any, alpha: float, theta: Any) -> None:
+def _fill_shares(ends: Any, words: Any, repeats: Any, phi: Any, alpha: Any, theta: Any) -> None:
     for doc in np.flatnonzero(np.diff(ends)):
         held = slice(ends[doc], ends[doc + 1])
         in_doc = _expected_counts(phi[words[held]], repeats[held], alpha) + alpha
@@ -37,7 +37,7 @@ def _fill_shares(ends: Any, words: Any, repeats: Any, phi: Any, alpha: float, th
 
 
 @compiled
-def _expected_counts(phi: NDArray[Any], repeats: NDArray[Any], alpha: float) -> NDArray[Any]:
+def _expected_counts(phi: NDArray[Any], repeats: NDArray[Any], alpha: Any) -> NDArray[Any]:
     """The Gibbs update with averages in place of draws: CVB0 (Asuncion et al. 2009)."""
     n_words, n_topics = phi.shape
     belief, in_doc, new = np.zeros_like(phi), np.zeros(n_topics), np.empty(n_topics)
@@ -47,7 +47,7 @@ def _expected_counts(phi: NDArray[Any], repeats: NDArray[Any], alpha: float) -> 
             total, itself = 0.0, min(repeats[word], 1.0)
             for k in range(n_topics):
                 others = max(in_doc[k] - itself * belief[word, k], 0.0) if step else 0.0
-                new[k] = phi[word, k] * (others + alpha)
+                new[k] = phi[word, k] * (others + alpha[k])
                 total += new[k]
             for k in range(n_topics):
                 shift = new[k] / total - belief[word, k]

@@ -1,7 +1,7 @@
 """Check the texts, matrices, words and ids that users hand over, and give them one form."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -27,7 +27,8 @@ def split_tokens(joined: str) -> list[str]:
 
 
 def as_list(documents: Iterable[Any]) -> list[Any]:
-    if isinstance(documents, str | bytes | dict | pd.DataFrame):
+    """One item for each document."""
+    if isinstance(documents, str | bytes | dict | pd.DataFrame) or not np.iterable(documents):
         raise InputError(
             "Give a list with one text for each document. For a file or a table, use read_corpus."
         )
@@ -53,11 +54,13 @@ def as_weights(matrix: Any, name: str) -> csr_array:
     except (TypeError, ValueError):
         weights = None
     if weights is None or weights.ndim != 2 or weights.dtype.kind not in "biuf":
-        raise InputError(f"{name} must be a matrix of numbers, with rows and columns.")
+        raise InputError(f"{name} must be a matrix, with rows and columns of numbers only.")
     if 0 in weights.shape:
         raise InputError(f"{name} are empty. Give at least one row and one column.")
     if not (np.isfinite(weights.data) & (weights.data >= 0)).all():
-        raise InputError(f"{name} must not be negative, missing or infinite. Check the matrix.")
+        raise InputError(
+            f"{name} must not be negative, missing or infinite. Undo logarithms with np.exp."
+        )
     weights = weights.astype(float if weights.dtype.kind == "f" else np.int64)
     weights.sum_duplicates()
     weights.eliminate_zeros()
@@ -66,8 +69,12 @@ def as_weights(matrix: Any, name: str) -> csr_array:
 
 def as_vocabulary(vocabulary: Iterable[str] | None, size: int) -> list[str]:
     """A list of ``size`` distinct words. Without any, the columns' numbers serve."""
-    if isinstance(vocabulary, dict):  # scikit-learn's form: word -> column
-        vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+    if isinstance(vocabulary, Mapping):  # gensim has column -> word, scikit-learn word -> column
+        is_by_column = all(isinstance(key, int | np.integer) for key in vocabulary)
+        pairs = vocabulary.items() if is_by_column else ((i, w) for w, i in vocabulary.items())
+        vocabulary = [word for _, word in sorted(pairs)]
+    if isinstance(vocabulary, Set | str) or not (vocabulary is None or np.iterable(vocabulary)):
+        raise InputError("Give the vocabulary as a list of words, in the order of the columns.")
     words = [str(word) for word in (range(size) if vocabulary is None else vocabulary)]
     if len(words) != size:
         raise InputError(
@@ -80,6 +87,7 @@ def as_vocabulary(vocabulary: Iterable[str] | None, size: int) -> list[str]:
 
 
 def document_table(size: int, ids: Iterable[Any] | None, metadata: Any) -> pd.DataFrame:
+    """A table of distinct ids, which are positions by default, and of the other columns."""
     if size == 0:
         raise InputError("The corpus is empty. Give at least one document.")
     names = pd.Series(range(size) if ids is None else list(ids))
@@ -96,5 +104,13 @@ def document_table(size: int, ids: Iterable[Any] | None, metadata: Any) -> pd.Da
             f"These ids occur more than once: {listing(names[names.duplicated()].unique())}. "
             "Give each document its own id, or choose another id column."
         )
-    table = table.reset_index(drop=True).rename(columns=str).rename(columns={"id": "original_id"})
-    return pd.concat([names.rename("id"), table], axis=1)
+    return beside(names.to_frame("id"), table.reset_index(drop=True).rename(columns=str))
+
+
+def beside(ours: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    """Our columns, then the user's. Theirs gain "original_" in front until their names are free."""
+    names = {name: name for name in theirs.columns}
+    for name in theirs.columns.intersection(ours.columns):
+        while names[name] in ours.columns or names[name] in theirs.columns:
+            names[name] = f"original_{names[name]}"
+    return pd.concat([ours, theirs.rename(columns=names)], axis=1)

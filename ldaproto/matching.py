@@ -8,6 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from ldaproto.checks import InputError
+from ldaproto.foreign import as_topic_model
 from ldaproto.model import TopicModel
 from ldaproto.runs import Runs
 from ldaproto.sparse import dot, keep
@@ -22,6 +23,14 @@ def root_shares(counts: csr_array) -> csr_array:
 def closeness(a: TopicModel, b: TopicModel) -> NDArray[np.float32]:
     """The cosine of the square roots of word shares, for each topic of ``a`` and each of ``b``."""
     return dot(root_shares(a.topic_words), root_shares(b.topic_words))
+
+
+def check_same_documents(a: TopicModel, b: TopicModel) -> None:
+    """Refuse two models whose documents are known to differ."""
+    sizes = {model.doc_topics.shape[0] for model in (a, b) if model.doc_topics is not None}
+    ids = [model.corpus.documents["id"].to_numpy() for model in (a, b) if model.corpus]
+    if len(sizes) > 1 or (len(ids) == 2 and not np.array_equal(*ids)):
+        raise InputError("These models have different documents. Compare them with sclop.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,10 +50,9 @@ class Agreement:
     theta_correlation: NDArray[np.float64]
 
     def __repr__(self) -> str:
-        return (
-            f"Agreement: same main topic for {self.documents:.1%} of the documents; "
-            f"{self.top_words:.1%} of the top words shared"
-        )
+        documents = f"same main topic for {self.documents:.1%} of the documents; "
+        known = "" if np.isnan(self.documents) else documents
+        return f"Agreement: {known}{self.top_words:.1%} of the top words shared"
 
 
 def agreement(a: TopicModel, b: TopicModel, n_words: int = 10) -> Agreement:
@@ -53,10 +61,8 @@ def agreement(a: TopicModel, b: TopicModel, n_words: int = 10) -> Agreement:
     Topics are matched one to one by the Hungarian method, on the cosine of the square roots of
     their word shares. If one model has more topics, its spare ones agree with nothing.
     """
-    if not (isinstance(a, TopicModel) and isinstance(b, TopicModel)):
-        raise InputError("Give two TopicModels, such as runs[0] or select_prototype(runs).model.")
-    if a.corpus and b.corpus and list(a.corpus.documents["id"]) != list(b.corpus.documents["id"]):
-        raise InputError("These models have different documents. Compare them with sclop.")
+    a, b = as_topic_model(a), as_topic_model(b)
+    check_same_documents(a, b)
     a, b = Runs.from_models([a, b])
     mine, theirs = linear_sum_assignment(closeness(a, b), maximize=True)
     tops_a, tops_b = a.top_words(n_words), b.top_words(n_words)
@@ -67,8 +73,6 @@ def agreement(a: TopicModel, b: TopicModel, n_words: int = 10) -> Agreement:
     documents, correlation = np.nan, np.full(len(mine), np.nan)
     if a.doc_topics is not None and b.doc_topics is not None:
         theta_a, theta_b = a.theta, b.theta
-        if len(theta_a) != len(theta_b):
-            raise InputError("These models have different documents. Compare them with sclop.")
         # b's topics go in a's order first, so that ties for the main topic break alike.
         order = np.append(theirs, np.setdiff1d(range(b.n_topics), theirs))
         as_a = np.append(mine, np.full(b.n_topics - len(mine), -1))

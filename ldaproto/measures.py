@@ -25,6 +25,10 @@ class Measure(ABC):
     def compare(self, a: csr_array, b: csr_array) -> NDArray[np.float64]:
         """The similarity of each row of ``a`` to each row of ``b``. Both are prepared."""
 
+    def __repr__(self) -> str:
+        """The name and the settings, by which a stored study knows its measure."""
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in vars(self).items())})"
+
 
 @dataclass(frozen=True)
 class Jaccard(Measure):

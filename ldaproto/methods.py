@@ -64,6 +64,7 @@ def methods_paragraph(prototype: Prototype, stability: Stability) -> str:
         f" ({len(prototype.tied)} runs tied; the similarity of matched topics, then the run "
         "number, decided)"
     )
+    single = " With one topic all runs are identical, so these figures mean nothing."
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "numba"))
     return (
         f"{_preprocessing(corpus)} Of {len(corpus) + len(corpus.dropped):,} documents, "
@@ -81,7 +82,8 @@ def methods_paragraph(prototype: Prototype, stability: Stability) -> str:
         f"S-CLOP: run {runs.ids[prototype.index]}, counted from "
         f"0{tie * (len(prototype.tied) > 1)}. "
         "Against runs that had no part in their selection, prototypes scored "
-        f"{prototype.held_out_score:.2f}. These figures describe stability across random starts, "
+        f"{prototype.held_out_score:.2f}.{single * (settings.n_topics == 1)} "
+        "These figures describe stability across random starts, "
         f"not the validity of the topics. We used ldaproto {__version__} (sampler version "
         f"{SAMPLER_VERSION}; Python {platform.python_version()}, {libraries})."
     )

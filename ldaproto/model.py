@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
 from ldaproto.checks import MAX_PRIOR, MAX_TOPICS, MIN_PRIOR, InputError, number, whole
-from ldaproto.corpus import Corpus
+from ldaproto.corpus import Corpus, count_known
+from ldaproto.counting import to_vocabulary
+from ldaproto.inputs import as_weights
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class TopicModel:
         topic_words: Sparse counts, topics x words. ``topic_word_counts`` is the same as an array.
         vocabulary: The word of each column.
         doc_topics: Sparse counts, documents x topics, or None if they are not known.
-        alpha: The prior on a document's topics.
+        alpha: The prior on a document's topics. Other tools may give one for each topic.
         beta: The prior on a topic's words.
         corpus: The corpus that was fitted, if it is known.
         log_likelihood: log p(words, topics) at some of the sweeps, indexed by sweep.
@@ -88,7 +90,7 @@ class TopicModel:
     topic_words: csr_array
     vocabulary: list[str]
     doc_topics: csr_array | None = None
-    alpha: float = 0.0
+    alpha: float | NDArray[np.float64] = 0.0
     beta: float = 0.0
     corpus: Corpus | None = None
     log_likelihood: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))
@@ -107,7 +109,10 @@ class TopicModel:
     def doc_topic_counts(self) -> NDArray[Any]:
         """How many tokens of each document each topic holds, D x K."""
         if self.doc_topics is None:
-            raise InputError("This model came without its documents' topics. Pass doc_topic too.")
+            raise InputError(
+                "This model came without its documents' topics. Give them as doc_topic to "
+                "Runs.from_arrays."
+            )
         return dense(self.doc_topics)
 
     @property
@@ -122,8 +127,11 @@ class TopicModel:
 
     @property
     def topic_shares(self) -> NDArray[np.float64]:
-        """Each topic's share of all tokens."""
-        return shares(self.topic_words.sum(axis=1))
+        """Each topic's share of all tokens. Probabilities need their documents, or give NaN."""
+        totals = self.topic_words.sum(axis=1)
+        if self.topic_words.dtype.kind != "f" or not np.allclose(totals[totals > 0], 1, atol=1e-3):
+            return shares(totals)
+        return totals * np.nan if self.doc_topics is None else shares(self.doc_topics.sum(axis=0))
 
     @property
     def importance(self) -> NDArray[np.float64]:
@@ -149,21 +157,26 @@ class TopicModel:
     def transform(self, texts: Iterable[str | Sequence[str] | None] | Any) -> NDArray[np.float64]:
         """The topic shares of new documents, one row each, with the topics held fixed.
 
-        Give texts, lists of tokens, or a count matrix over this model's vocabulary. A document
-        gets the same answer every time, alone or in a batch. One with no known word gets NaN.
+        Give texts, lists of tokens, a corpus, a DataFrame of counts with the words as columns, or
+        a count matrix in the order of ``vocabulary``. A document gets the same answer every time,
+        alone or in a batch. One with no known word gets NaN.
         """
         from ldaproto.inference import fold_in
-        from ldaproto.inputs import as_weights
 
-        if issparse(texts) or (isinstance(texts, np.ndarray) and texts.dtype.kind in "iuf"):
+        if isinstance(texts, pd.DataFrame) and texts.select_dtypes("number").shape == texts.shape:
+            texts = Corpus.from_counts(texts)
+        if isinstance(texts, Corpus):
+            counts = to_vocabulary(texts.counts, texts.vocabulary, self.vocabulary)
+        elif issparse(texts) or (isinstance(texts, np.ndarray) and texts.dtype.kind in "iuf"):
             counts = as_weights(texts, "The counts")
         elif self.corpus is None:
-            raise InputError("This model came without its preprocessing. Give a count matrix.")
+            counts = count_known(texts, self.vocabulary)
         else:
             counts = self.corpus.count(texts)
         if counts.shape[1] != len(self.vocabulary):
             raise InputError(f"Give one column for each of the {len(self.vocabulary):,} words.")
-        return fold_in(counts, self.phi, self.alpha or 1 / self.n_topics)
+        alpha = np.full(self.n_topics, self.alpha if np.any(self.alpha) else 1 / self.n_topics)
+        return fold_in(counts, self.phi, alpha)
 
     def summary(self, n: int = 10) -> pd.DataFrame:
         """A table with each topic's share of the tokens and its top words."""
@@ -171,5 +184,8 @@ class TopicModel:
         return pd.DataFrame({"share": self.topic_shares, "words": words}).rename_axis("topic")
 
     def __repr__(self) -> str:
-        lines = [f"{k:4} {share:6.1%}  {words}" for k, share, words in self.summary(8).itertuples()]
+        lines = [
+            f"{k:4} {'' if np.isnan(share) else f'{share:.1%}':>6}  {words}"
+            for k, share, words in self.summary(8).itertuples()
+        ]
         return "\n".join([f"TopicModel: {self.n_topics} topics", *lines])

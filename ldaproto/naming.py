@@ -17,7 +17,7 @@ FILE = "topic-names.csv"
 def named_rows(folder: Path) -> pd.DataFrame:
     """The rows of the file that have a name. ``model`` and ``words`` may be left out."""
     path, columns = folder / FILE, ["model", "topic", "name", "words"]
-    if not path.exists():
+    if not path.exists() or len(path.read_bytes().strip().splitlines()) < 2:
         return pd.DataFrame(columns=columns)
     table = read_table(path, wanted="topic")[0].rename(columns=str.lower)
     if not {"topic", "name"} <= set(table.columns):
@@ -38,16 +38,17 @@ def named_rows(folder: Path) -> pd.DataFrame:
     return table
 
 
+def _words(model: TopicModel) -> list[str]:
+    return [unicodedata.normalize("NFKC", " ".join(top)) for top in model.top_words(8)]
+
+
 def topic_names(folder: str | Path | None, kind: str, model: TopicModel) -> dict[int, str]:
     """The names of the prototype's or the consensus's topics, where a topic is still the same."""
     if folder is None:
         return {}
-    rows, tops, names = named_rows(Path(folder)), model.top_words(8), {}
+    rows, tops, names = named_rows(Path(folder)), _words(model), {}
     for _, topic, name, words in rows[rows["model"] == kind].to_numpy():
-        if int(topic) < len(tops) and words in {
-            "",
-            unicodedata.normalize("NFKC", " ".join(tops[int(topic)])),
-        }:
+        if int(topic) < len(tops) and words in {"", tops[int(topic)]}:
             names[int(topic)] = name
         else:
             warn(
@@ -57,12 +58,15 @@ def topic_names(folder: str | Path | None, kind: str, model: TopicModel) -> dict
     return names
 
 
-def write_template(folder: Path, models: Mapping[str, TopicModel]) -> None:
-    """Write the file with empty names, unless the user has filled any in."""
-    if named_rows(folder).empty:
-        rows = [
-            (kind, k, "", " ".join(top))
-            for kind, model in models.items()
-            for k, top in enumerate(model.top_words(8))
-        ]
-        write_csv(pd.DataFrame(rows, columns=["model", "topic", "name", "words"]), folder / FILE)
+def write_names(folder: Path, models: Mapping[str, TopicModel]) -> None:
+    """Write a row for each topic, with its words, and with any name that the file has for it."""
+    named = named_rows(folder)
+    rows = {
+        (kind, str(k)): ["", words]
+        for kind, model in models.items()
+        for k, words in enumerate(_words(model))
+    }
+    for kind, topic, name, words in named.to_numpy():
+        rows[kind, topic] = [name, words or rows.get((kind, topic), ["", ""])[1]]
+    table = pd.DataFrame([[*key, *row] for key, row in rows.items()], columns=named.columns)
+    write_csv(table, folder / FILE)

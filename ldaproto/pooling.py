@@ -43,8 +43,9 @@ def consensus(runs: Runs) -> TopicModel:
     weights = _group_weights([root_shares(model.topic_words) for model in runs])
     words = _pooled([model.topic_words for model in runs], weights)
     order = np.argsort(-words.sum(axis=1), kind="stable")
+    alpha = float(np.mean(first.alpha))
     pooled = TopicModel(
-        csr_array(words[order]), first.vocabulary, None, first.alpha, first.beta, runs.corpus
+        csr_array(words[order]), first.vocabulary, None, alpha, first.beta, runs.corpus
     )
     documents = [model.doc_topics.T for model in runs if model.doc_topics is not None]
     corpora = {model.corpus.fingerprint for model in runs if model.corpus}
@@ -125,11 +126,12 @@ def _pooled(matrices: list[Any], weights: list[NDArray[Any]]) -> NDArray[np.floa
     A second pass takes merged topics apart: each of their words, or documents, goes more to the
     group that had more of it in the first pass.
     """
-    liking = np.ones(matrices[0].shape)
+    liking, sizes = np.ones(matrices[0].shape), np.array([m.sum(dtype=float) for m in matrices])
+    scales = sizes.mean() / np.maximum(sizes, 1e-300)  # counts and probabilities weigh the same
     for _ in range(2):
         total = np.zeros_like(liking)
-        for counts, weight in zip(map(csr_array, matrices), weights, strict=True):
-            _deal(counts.indptr, counts.indices, counts.data.astype(float), weight, liking, total)
+        for counts, scale, weight in zip(map(csr_array, matrices), scales, weights, strict=True):
+            _deal(counts.indptr, counts.indices, counts.data * scale, weight, liking, total)
         liking = shares(total)
     return total / len(matrices)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from scipy.sparse import csr_array
 from ldaproto.baseline import stability_with_baseline
 from ldaproto.checks import InputError
 from ldaproto.corpus import Corpus
+from ldaproto.counting import to_vocabulary
 from ldaproto.fitting import fit_runs
+from ldaproto.foreign import as_topic_model
 from ldaproto.model import Settings, TopicModel
 from ldaproto.sparse import keep
 
@@ -23,7 +26,8 @@ def coherence(model: TopicModel, corpus: Corpus | None = None, n_words: int = 10
     It is 1 for words that always come together, 0 for independent words, and -1 for words that
     never meet (Bouma 2009). The default corpus is the model's own.
     """
-    counts = _counts_for(model, corpus or model.corpus)
+    model = as_topic_model(model)
+    counts = _counts_for(model, model.corpus if corpus is None else corpus)
     present, scores = (counts > 0).astype(np.int32).tocsc(), []
     for columns in model.top_word_columns(n_words):
         joint = (present[:, columns].T @ present[:, columns]).toarray() / counts.shape[0]
@@ -36,18 +40,24 @@ def coherence(model: TopicModel, corpus: Corpus | None = None, n_words: int = 10
 
 
 def _counts_for(model: TopicModel, corpus: Corpus | None) -> csr_array:
-    if corpus is None or corpus.vocabulary != model.vocabulary:
-        raise InputError("Give a corpus with the model's vocabulary, such as one from subset().")
-    return corpus.counts
+    held = {model.vocabulary[v] for v in np.unique(model.topic_words.indices)}
+    if not isinstance(corpus, Corpus) or not held <= set(corpus.vocabulary):
+        raise InputError("Give a Corpus whose vocabulary has all of the model's words.")
+    return to_vocabulary(corpus.counts, corpus.vocabulary, model.vocabulary)
 
 
-def log_likelihood(counts: csr_array, theta: NDArray[Any], phi: NDArray[Any]) -> float:
-    """The sum over all tokens of log p(word | document)."""
-    by_word, total = np.ascontiguousarray(phi.T), 0.0
+def completion_likelihood(model: TopicModel, counts: csr_array) -> float:
+    """The mean log probability of every other token of the documents, given the rest."""
+    through = np.cumsum(counts.data)
+    given = through // 2 - (through - counts.data) // 2
+    theta = np.nan_to_num(model.transform(keep(counts, given)), nan=1 / model.n_topics)
+    rest, by_word, total = keep(counts, counts.data - given), model.phi.T.copy(), 0.0
+    if not by_word[np.unique(rest.indices)].all():
+        raise InputError("This model gives some words no probability. Set its beta above 0.")
     for doc, shares in enumerate(theta):
-        held = slice(counts.indptr[doc], counts.indptr[doc + 1])
-        total += counts.data[held] @ np.log(by_word[counts.indices[held]] @ shares)
-    return float(total)
+        held = slice(rest.indptr[doc], rest.indptr[doc + 1])
+        total += rest.data[held] @ np.log(by_word[rest.indices[held]] @ shares)
+    return float(total / max(rest.sum(), 1))
 
 
 def held_out_likelihood(model: TopicModel, corpus: Corpus) -> float:
@@ -55,12 +65,8 @@ def held_out_likelihood(model: TopicModel, corpus: Corpus) -> float:
 
     Every other token of a document gives its topic shares, and these predict the rest.
     """
-    counts = _counts_for(model, corpus)
-    through = np.cumsum(counts.data)
-    given = through // 2 - (through - counts.data) // 2
-    theta = np.nan_to_num(model.transform(keep(counts, given)), nan=1 / model.n_topics)
-    rest = keep(counts, counts.data - given)
-    return log_likelihood(rest, theta, model.phi) / float(rest.sum())
+    model = as_topic_model(model)
+    return completion_likelihood(model, _counts_for(model, corpus))
 
 
 def compare_n_topics(
@@ -77,8 +83,9 @@ def compare_n_topics(
     is_held_out = np.arange(len(corpus)) % 10 == 9
     train, test, rows = corpus.subset(~is_held_out), corpus.subset(is_held_out), {}
     machine = {key: options[key] for key in {"n_jobs", "client", "progress"} & set(options)}
+    store = options.pop("store", None)
     for k in sizes:
-        runs = fit_runs(train, k, n_runs, **options)
+        runs = fit_runs(train, k, n_runs, store=store and Path(store, f"topics-{k}"), **options)
         rows[k] = asdict(stability_with_baseline(runs, **machine))
         for name, values in {
             "coherence": [np.nanmean(coherence(model)) for model in runs],

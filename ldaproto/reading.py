@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from ldaproto.cells import folded
 from ldaproto.checks import InputError, listing
 from ldaproto.corpus import Corpus
-from ldaproto.formats import decode, folded, read_table
+from ldaproto.formats import decode, read_table
 
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
@@ -59,7 +60,8 @@ def read_documents(
     notes: list[str]
     if isinstance(source, pd.DataFrame):
         name, notes = "The table", []
-        table = source.reset_index(drop=not any(source.index.names)).rename(columns=str)
+        is_new = any(source.index.names) and not {*source.index.names} & {*source.columns}
+        table = source.reset_index(drop=not is_new).rename(columns=str)
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         name, (table, notes) = path.name, read_table(path, encoding, sheet, text)
@@ -84,7 +86,8 @@ def read_documents(
         ids = table[id_column].map(lambda value: value.strip() if isinstance(value, str) else value)
     else:
         ids = pd.Series(_row_names(source, len(table)))
-    return table[text], ids, table.drop(columns=[text, id_column or text]), notes
+    texts = table[text].map(lambda v: str(v) if isinstance(v, int | float) and v == v else v)
+    return texts, ids, table.drop(columns=[text, id_column or text]), notes
 
 
 def _row_names(source: Source, size: int) -> Any:
@@ -137,5 +140,5 @@ def _read_words(path: Path) -> list[str]:
     """Words that are parted by spaces, commas, semicolons or lines. "#" and "|" start comments."""
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give stop words as a file or as a list.")
-    lines = (line.replace("|", "#").partition("#")[0] for line in decode(path).splitlines())
+    lines = (line.replace("|", "#").partition("#")[0] for line in decode(path)[0].splitlines())
     return " ".join(lines).translate(str.maketrans(',;"', "   ")).split()

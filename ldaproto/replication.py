@@ -1,7 +1,7 @@
 """The study of section 3.3: are the prototypes of independent sets of runs more alike than runs?"""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +23,7 @@ from ldaproto.pairs import score_pairs
 from ldaproto.prototype import mean_to_others, ranking
 from ldaproto.runs import Runs
 from ldaproto.stability import prepared
-from ldaproto.store import identity, run_path, stored_settings
+from ldaproto.store import identity, located, run_path, stored_settings
 
 SUBSAMPLES = (10, 20, 30, 40, 50)
 
@@ -100,7 +100,7 @@ def run_study(
     store: files.PathLike | None = None,
     client: Any = None,
     *,
-    sizes: Iterable[int] = SUBSAMPLES,
+    sizes: Sequence[int] = SUBSAMPLES,
     measure: Measure = DEFAULT_MEASURE,
     runs: Runs | None = None,
     progress: bool = True,
@@ -115,15 +115,20 @@ def run_study(
     settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed)
     n_sets = whole("The number of sets", n_sets, 2, 10_000)
     n_runs = whole("The number of runs in a set", n_runs, 3, MAX_RUNS)
-    smaller = {size for size in sizes if whole("A subsample's size", size, 3) < n_runs}
+    smaller = {
+        size for size in np.ravel(sizes).tolist() if whole("A subsample's size", size, 3) < n_runs
+    }
     sizes = [*sorted(map(int, smaller)), n_runs]
     workers = workers_for(corpus, settings, n_runs, n_jobs, client)
     if runs and (
-        runs.settings != settings
+        not isinstance(runs, Runs)
+        or runs.settings != settings
         or not runs.corpus
         or runs.corpus.fingerprint != corpus.fingerprint
     ):
-        raise InputError("The given runs have another corpus or other settings than the study.")
+        raise InputError(
+            "Give Runs of the study's series: these have another corpus or other settings."
+        )
     about = identity(corpus, settings) | {"sizes": sizes, "measure": repr(measure)}
 
     with ExitStack() as stack:
@@ -198,8 +203,7 @@ def _prototype_features(stored: dict[str, Any]) -> list[csr_array]:
 
 def open_study(folder: files.PathLike, n_sets: int | None = None) -> Study:
     """Open a stored study: its first ``n_sets`` sets, or all that are finished."""
-    path = Path(folder)
-    path = path / "study" if (path / "study" / files.MANIFEST).is_file() else path
+    path = located(folder, "study")
     manifest = files.read_manifest(path, "study")
     sizes, n_sets = tuple(manifest["sizes"]), n_sets or len(list(path.glob("set-*.npz")))
     if n_sets < 2:

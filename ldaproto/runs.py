@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
-from ldaproto.checks import InputError
+from ldaproto.checks import InputError, warn
 from ldaproto.corpus import Corpus
 from ldaproto.counting import to_vocabulary
 from ldaproto.inputs import as_vocabulary, as_weights
@@ -53,16 +53,18 @@ class Runs:
         Runs may differ in their number of topics. DataFrames are aligned by their columns' words;
         other matrices share ``vocabulary``. ``doc_topic`` holds a documents x topics matrix a run.
         """
-        arrays = list(topic_word_arrays)
+        arrays = _listed(topic_word_arrays)
         thetas = [None] * len(arrays) if doc_topic is None else list(doc_topic)
         if len(thetas) != len(arrays):
             raise InputError(f"doc_topic needs one matrix for each of the {len(arrays)} runs.")
-        if vocabulary is not None and not isinstance(vocabulary, dict):
+        if isinstance(vocabulary, Iterator):
             vocabulary = list(vocabulary)
         models, shared = [], None
         for i, (array, theta) in enumerate(zip(arrays, thetas, strict=True)):
+            is_table = isinstance(array, pd.DataFrame)
+            array = _without_row_names(array) if is_table else array
             weights = as_weights(array, f"The topics of run {i}")
-            if isinstance(array, pd.DataFrame) and not isinstance(array.columns, pd.RangeIndex):
+            if is_table and not _are_placeholders(array.columns):
                 words = as_vocabulary(array.columns, weights.shape[1])
             else:
                 words = shared = shared or as_vocabulary(vocabulary, weights.shape[1])
@@ -71,9 +73,12 @@ class Runs:
                     f"Run {i} has {weights.shape[1]:,} columns, not {len(words):,}. To align "
                     "different vocabularies, give DataFrames with the words as columns."
                 )
+            theta = _without_row_names(theta) if isinstance(theta, pd.DataFrame) else theta
             docs = None if theta is None else as_weights(theta, f"The documents of run {i}")
             if docs is not None and docs.shape[1] != weights.shape[0]:
                 raise InputError(f"doc_topic of run {i} needs one column for each topic.")
+            if is_table and len(array) > 2 * len(words) and not _are_placeholders(array.index):
+                raise InputError(f"Run {i} seems to have its words as rows. Transpose it with .T")
             models.append(TopicModel(weights, words, docs))
         return cls.from_models(models)
 
@@ -83,16 +88,22 @@ class Runs:
 
         scikit-learn's models do not know their words: give ``vocabulary`` (the words, or the
         vectorizer), or give each model as a fitted ``Pipeline`` or as ``(model, vocabulary)``.
+        The runs share one vocabulary: the first model's, followed by any words that it lacks.
         """
         from ldaproto.foreign import as_topic_model
 
-        converted = [as_topic_model(model, vocabulary) for model in models]
+        converted = [as_topic_model(model, vocabulary) for model in _listed(models)]
         if not converted:
             raise InputError("There are no runs. Give at least one.")
         if any(model.vocabulary != converted[0].vocabulary for model in converted):
-            union = sorted({word for model in converted for word in model.vocabulary})
+            known = set(converted[0].vocabulary)
+            if any(known.isdisjoint(model.vocabulary) for model in converted):
+                warn("Some of these models have no word in common. Give each its vocabulary.")
+            union = list(dict.fromkeys(word for model in converted for word in model.vocabulary))
             converted = [
-                replace(
+                model
+                if model.vocabulary == union
+                else replace(
                     model,
                     topic_words=to_vocabulary(model.topic_words, model.vocabulary, union),
                     vocabulary=union,
@@ -141,6 +152,25 @@ class Runs:
         sizes = " or ".join(map(str, sorted({model.n_topics for model in self})))
         fitted = self.settings and f", {self.settings.n_sweeps} sweeps, seed {self.settings.seed}"
         return f"Runs: {len(self):,} runs of {sizes or 0} topics{fitted or ''}"
+
+
+def _listed(runs: Any) -> list[Any]:
+    is_one = hasattr(runs, "steps") or getattr(runs, "ndim", None) == 2 or isinstance(runs, str)
+    if is_one or not np.iterable(runs):
+        raise InputError("Give a list, with one model or matrix for each run.")
+    return list(runs)
+
+
+def _without_row_names(table: pd.DataFrame) -> pd.DataFrame:
+    """R and pandas write a table's row names into a first column that has no name."""
+    is_unnamed = [*table.columns[:1]] in ([""], ["Unnamed: 0"])
+    return table.set_index(table.columns[0]) if is_unnamed else table
+
+
+def _are_placeholders(names: pd.Index) -> bool:
+    """Whether names only count up, as 0, 1, ... or V1, V2, ... do."""
+    numbers = names.astype(str).str.replace(r"(?i)^(v|x|topic)[ _.]?", "", regex=True).tolist()
+    return any(numbers == [*map(str, range(i, i + len(names)))] for i in (0, 1))
 
 
 def as_runs(runs: Runs | Iterable[TopicModel], at_least: int = 2) -> Runs:

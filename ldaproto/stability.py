@@ -1,11 +1,12 @@
 """S-CLOP (section 2.3): how well the topics of replicated runs cluster."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, issparse, vstack
 
 from ldaproto.checks import MAX_JOINT_TOPICS, InputError, need_memory, warn
 from ldaproto.clustering import agglomerate, linkage_number
@@ -58,7 +59,11 @@ def prepared(runs: Runs, measure: Measure) -> list[csr_array]:
     """Each run's topics in the measure's form. Warns of what would make scores meaningless."""
     if not isinstance(measure, Measure):
         raise InputError(f"measure must be a Measure, such as lp.Jaccard(), not {measure!r}.")
-    features = [csr_array(measure.prepare(model.topic_words)) for model in runs]
+    features = [csr_array(measure.prepare(model.topic_words.copy())) for model in runs]
+    some = features[0][:100]
+    own = compare(measure, some, some)
+    if not np.allclose(own, own.T, atol=1e-5) or (own.diagonal() < own.max(axis=1) - 1e-5).any():
+        raise InputError(f"{measure!r} must be symmetric, and highest for a topic with itself.")
     if empty := sum(int((np.diff(rows.indptr) == 0).sum()) for rows in features):
         warn(
             f"{empty} topics have no word above the bound, so they match nothing and lower the "
@@ -76,7 +81,8 @@ def prepared(runs: Runs, measure: Measure) -> list[csr_array]:
 
 def compare(measure: Measure, a: csr_array, b: csr_array) -> NDArray[np.float64]:
     """The measure's similarities, if they are what clustering needs."""
-    values = np.asarray(measure.compare(a, b), float)
+    given: Any = measure.compare(a, b)
+    values = np.asarray(given.toarray() if issparse(given) else given, float)
     if (
         values.shape != (a.shape[0], b.shape[0])
         or not -1e-6 < values.min() <= values.max() < 1.000001

@@ -19,19 +19,23 @@ from ldaproto.text import Preprocessing
 LONGEST_METADATA = 300
 
 
-def short_columns(documents: pd.DataFrame) -> pd.DataFrame:
-    """The document table without any column that is itself running text."""
-    lengths = {
-        name: column.dropna().astype(str).str.len().mean() for name, column in documents.items()
-    }
-    long = [name for name, mean in lengths.items() if name != "id" and mean > LONGEST_METADATA]
-    return documents.drop(columns=long)
+def short_columns(documents: pd.DataFrame, texts: list[str] | None) -> pd.DataFrame:
+    """The document table without any column that is itself running text, as ``texts`` are."""
+    half_a_text = np.mean([len(text) for text in texts or []] or np.inf) / 2
+
+    def is_text(column: pd.Series) -> bool:
+        cells = [cell for cell in map(str, column.dropna().tolist()) if cell.strip()] or [""]
+        length, spaces = np.mean([(len(cell), cell.count(" ")) for cell in cells], axis=0)
+        is_like_texts = length > half_a_text and spaces >= 4 and len({*cells}) > len(cells) / 2
+        return bool(length > LONGEST_METADATA or is_like_texts)
+
+    return documents[[name for name in documents if name == "id" or not is_text(documents[name])]]
 
 
 def _to_columns(table: pd.DataFrame) -> dict[Any, Any]:
     return {
         name: {
-            "dtype": str(column.dtype),
+            "dtype": "object" if column.dtype == "interval" else str(column.dtype),
             "values": column.astype(object).where(column.notna(), None).tolist(),
         }
         for name, column in table.items()
@@ -51,7 +55,7 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
     """Write all of a corpus but its texts to one file."""
     about = {
         "vocabulary": corpus.vocabulary,
-        "documents": _to_columns(short_columns(corpus.documents)),
+        "documents": _to_columns(short_columns(corpus.documents, corpus.texts)),
         "dropped": _to_columns(corpus.dropped),
         "preprocessing": corpus.preprocessing and asdict(corpus.preprocessing),
     }
@@ -84,10 +88,10 @@ def stored_settings(manifest: dict[str, Any]) -> Settings:
     return Settings(**{field.name: manifest[field.name] for field in fields(Settings)})
 
 
-def runs_folder(folder: files.PathLike) -> Path:
+def located(folder: files.PathLike, kind: str = "runs") -> Path:
     """The store itself, given it or the results folder that holds it."""
     path = Path(folder)
-    return path / "runs" if (path / "runs" / files.MANIFEST).is_file() else path
+    return path / kind if (path / kind / files.MANIFEST).is_file() else path
 
 
 def run_path(folder: Path, run: int) -> Path:
@@ -120,7 +124,7 @@ def intact_runs(folder: Path, ids: Iterable[int]) -> dict[int, RunCounts]:
 
 def open_runs(folder: files.PathLike) -> Runs:
     """Open the runs that ``fit_runs(..., store=folder)`` or ``ldaproto fit`` stored."""
-    path = runs_folder(folder)
+    path = located(folder)
     manifest = files.read_manifest(path, "runs")
     ids = [int(file.stem[4:]) for file in path.glob("run-*.npz") if file.stem[4:].isdigit()]
     if not ids:

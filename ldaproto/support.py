@@ -1,22 +1,26 @@
 """The evidence that replicated runs give for each topic and document of one model."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
 
 from ldaproto.checks import InputError
+from ldaproto.foreign import as_topic_model
 from ldaproto.grouping import group_labels
 from ldaproto.jit import in_parallel
-from ldaproto.matching import closeness
+from ldaproto.matching import check_same_documents, closeness, root_shares
 from ldaproto.model import TopicModel
 from ldaproto.runs import Runs, as_runs
+from ldaproto.sparse import dot
 
 FOUND = 0.7  # a run finds a topic if its match is at least this close
+DISTINCT = 0.5  # and if they correlate this well, given the word shares of the corpus
 RELATED = 0.5  # a part of a split, or a merger, is at least this close
 FIRM = 0.8  # a top-10 word is firm if this share of the runs have it in their match's top 20
 NOTABLE = 0.1  # splits and mergers are reported from this share of the runs on
@@ -122,9 +126,14 @@ class Evidence:
 def evidence(model: TopicModel, runs: Runs) -> Evidence:
     """Look for each topic of a model, such as the prototype or the consensus, in every run."""
     runs = as_runs(runs)
-    runs = runs[[i for i, run in enumerate(runs) if run is not model]]
-    if any(run.n_topics != model.n_topics or run.vocabulary != model.vocabulary for run in runs):
-        raise InputError("The model and the runs must have the same words and number of topics.")
+    given = as_topic_model(model)
+    for run in runs:
+        check_same_documents(given, run)
+    model, *aligned = Runs.from_models([given, *runs])
+    if any(run.n_topics != model.n_topics for run in runs):
+        raise InputError("The model and the runs must have the same number of topics.")
+    itself = [i for i, run in enumerate(aligned) if not (run.topic_words != model.topic_words).nnz]
+    runs = replace(runs, models=aligned)[np.delete(range(len(runs)), itself[:1])]
     close = in_parallel(lambda run: closeness(model, run), runs)
     tops = in_parallel(lambda run: run.top_words(20), runs)
     matches = np.array([linear_sum_assignment(c, maximize=True)[1] for c in close])
@@ -141,8 +150,7 @@ def evidence(model: TopicModel, runs: Runs) -> Evidence:
             if k in together:
                 mergers[k].update(int(other) for other in together if other != k)
 
-    matched = [c[range(len(c)), match] for c, match in zip(close, matches, strict=True)]
-    support, rows = (np.array(matched) >= FOUND).mean(axis=0), []
+    support, rows = _is_found(model, runs, close, matches).mean(axis=0), []
     for k, words in enumerate(model.top_words(10)):
         seen = Counter(word for top, j in zip(tops, matches[:, k], strict=True) for word in top[j])
         partner, times = (mergers[k].most_common(1) or [(0, 0)])[0]
@@ -153,6 +161,20 @@ def evidence(model: TopicModel, runs: Runs) -> Evidence:
             "merges_with": _how_often(f"topic {partner}", times / len(runs)),
         })  # fmt: skip
     return Evidence(model, runs, matches, pd.DataFrame(rows).rename_axis("topic"))
+
+
+def _is_found(model: TopicModel, runs: Runs, close: Any, matches: Any) -> NDArray[np.bool_]:
+    """Whether each run's match for each topic is close, and not only through common words.
+
+    Blurred topics are all close to the corpus's word shares, and so to each other. The partial
+    correlation takes that part out.
+    """
+    matched = np.array([c[range(len(c)), match] for c, match in zip(close, matches, strict=True)])
+    corpus = root_shares(csr_array(model.topic_words.sum(axis=0)[None]))
+    mine, *others = (dot(corpus, root_shares(each.topic_words))[0] for each in (model, *runs))
+    theirs = np.take_along_axis(np.array(others), matches, axis=1)
+    spread = np.sqrt(np.abs((1 - mine**2) * (1 - theirs**2)))
+    return np.asarray((matched >= FOUND) & (matched - mine * theirs > DISTINCT * spread - 1e-4))
 
 
 def _typical(splits: list[list[str]]) -> str:

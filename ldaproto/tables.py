@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ldaproto.files import write_bytes
+from ldaproto.inputs import beside
 from ldaproto.model import TopicModel
 from ldaproto.store import short_columns
 
@@ -18,13 +19,14 @@ EXCEL_ROWS = 1_048_575
 DIGITS = 8
 
 
-def document_table(documents: pd.DataFrame, theta: Any, **others: Any) -> pd.DataFrame:
+def document_table(
+    documents: pd.DataFrame, texts: list[str] | None, theta: Any, **others: Any
+) -> pd.DataFrame:
     """Each document's id, main topic and topic shares, then the other columns."""
     main = pd.Series(np.nan_to_num(theta).argmax(axis=1), dtype="Int64").mask(np.isnan(theta[:, 0]))
     shares = pd.DataFrame(theta.round(DIGITS)).add_prefix("topic_")
     ours = pd.concat([documents["id"], main.rename("top_topic"), shares], axis=1).assign(**others)
-    theirs = short_columns(documents).drop(columns="id")
-    return ours.join(theirs.rename(columns=lambda c: f"original_{c}" if c in ours else c))
+    return beside(ours, short_columns(documents, texts).drop(columns="id"))
 
 
 def typical_documents(model: TopicModel, n: int = 3) -> list[list[int]]:
@@ -82,9 +84,8 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
     def cell(value: Any) -> Any:
         if isinstance(value, int | float):
             return None if pd.isna(value) else value
-        text = WriteOnlyCell(
-            page, ILLEGAL_CHARACTERS_RE.sub("", "" if pd.isna(value) is True else str(value))
-        )
+        plain = "" if pd.isna(value) is True else str(value).encode(errors="replace").decode()
+        text = WriteOnlyCell(page, ILLEGAL_CHARACTERS_RE.sub("", plain))
         text.data_type = "s"
         return text
 

@@ -16,6 +16,10 @@ LANGUAGES = {
     "fr": "French", "hu": "Hungarian", "it": "Italian", "nl": "Dutch", "no": "Norwegian",
     "pt": "Portuguese", "ru": "Russian", "sv": "Swedish",
 }  # fmt: skip
+OPTIONS = (
+    "min_count", "min_docs", "max_share", "min_letters", "min_length", "max_length", "lemmas",
+    "keep_duplicates",
+)  # fmt: skip
 
 _NO_SPACES = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
 _LETTER = rf"[\p{{L}}--{_NO_SPACES}]"

@@ -107,9 +107,10 @@ else:
 # ## Evidence for each topic
 #
 # A topic's **support** is the share of runs that have a close match for it, with a closeness of 0.7
-# or more. Its **firm words** are those of its ten top words that most runs rank high too. Where
-# runs do not find a topic, they have often split it in two, or merged it with another. A run can
-# still count as finding a topic that it merges with a smaller one.
+# or more that does not come only from words that are common everywhere. Its **firm words** are
+# those of its ten top words that most runs rank high too. Where runs do not find a topic, they have
+# often split it in two, or merged it with another. A run can still count as finding a topic that it
+# merges with a smaller one.
 
 # %%
 found = lp.evidence(pooled, runs)

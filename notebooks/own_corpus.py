@@ -133,7 +133,7 @@ table(topics[["topic", "share", "support", "firm_words"]].head(6), digits=2, ind
 #
 # Open `results/topic-names.csv`, fill in the column `name`, save it, and run the same command
 # again. Nothing is fitted again, and the tables and figures now carry your names. The other tables
-# are written anew each time, so keep your own notes elsewhere.
+# are written anew each time. If you have typed into one, your version goes to a folder `edited-1`.
 #
 # ## 6. Check that people see what you see
 #

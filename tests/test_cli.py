@@ -78,6 +78,41 @@ def test_names_reach_the_tables_but_never_another_topic(folder):
     assert path.read_bytes() == saved
 
 
+def test_a_name_without_words_stays_with_the_topic_that_the_user_saw(folder):
+    run(FIT)
+    seen = pd.read_csv("results/topics.csv")["words"][0]
+    (folder / "results/topic-names.csv").write_text("topic,name\n0,First\n")
+    assert '"First" in topic-names.csv is not used' in run(f"{FIT} --runs 24").stderr
+    assert pd.read_csv("results/topics.csv")["words"][0] != seen
+    assert pd.read_csv("results/topics.csv")["name"].isna().all()
+    run(FIT)
+    assert pd.read_csv("results/topics.csv")["name"][0] == "First"
+
+
+def test_what_users_typed_into_the_results_is_kept(folder):
+    run(FIT)
+    run(FIT)
+    assert not list(folder.glob("results/edited-*"))
+    sheet, key = (folder / f"results/intrusion-{name}.csv" for name in ("sheet", "key"))
+    sheet.write_bytes(answers := sheet.read_bytes().replace(b",\r", b",tax\r"))
+    first_key = key.read_bytes()
+    assert "intrusion-sheet.csv changed" in run(f"{FIT} --runs 24").stderr
+    assert (folder / "results/edited-1" / sheet.name).read_bytes() == answers
+    assert (folder / "results/edited-1" / key.name).read_bytes() == first_key != key.read_bytes()
+
+
+def test_other_columns_of_running_text_reach_no_file(folder):
+    table = pd.read_csv("speeches.csv")[:200]
+    table["text"] = table["text"].str[:120]
+    table["raw"] = "Xyzzy " + table["text"]
+    table.loc[:9, "original"] = "Xyzzy and more " * 40
+    table.to_csv("speeches.csv", index=False)
+    run(f"{FIT} --text text --min-count 2")
+    assert "xyzzy" not in (folder / "results/documents.csv").read_text("utf-8").lower()
+    assert list(lp.open_runs("results").corpus.documents) == ["id", "year", "president", "party"]
+    assert "Xyzzy" not in run("apply results speeches.csv --text text").stdout
+
+
 def test_no_cell_is_a_formula():
     shutil.copy(DATA / "inputs/markup.csv", ".")
     run("fit markup.csv --topics 2 --runs 3 --min-count 1 --out results")
@@ -107,6 +142,8 @@ def test_apply(folder, kind):
     np.testing.assert_allclose(table.filter(like="topic_"), expected, atol=1e-8)
     assert table.loc[1, ["id", "note"]].tolist() == ["02", "no known word"]
     assert pd.isna(table.loc[1, "top_topic"])
+    run("apply results new.csv --out new.xlsx")
+    assert load_workbook("new.xlsx")["documents"]["A2"].value == "01"
     assert "exists already" in run("apply results new.csv --out new.csv", status=1).stderr
 
 
@@ -121,7 +158,7 @@ def test_study(folder):
     ("command", "message"),
     [
         (f"{FIT} --topics 0", "number of topics"),
-        (f"{FIT} --runs 1", "at least 3"),
+        (f"{FIT} --runs 1", "from 3 to"),
         (f"{FIT} --alpha nan", "alpha"),
         (f"{FIT} --jobs 0", "n_jobs"),
         (f"{FIT} --text body", "Try --text text"),
@@ -132,7 +169,7 @@ def test_study(folder):
         ("book --corpus speeches.csv", "--topics and --out"),
         ("book --corpus speeches.csv --topics 5 --out results --by colour", 'no column "colour"'),
         ("book --corpus speeches.csv --topics 5 --out results --compare-topics 5,x", "not 'x'"),
-        ("apply . speeches.csv", "no stored runs"),
+        ("apply . speeches.csv", "holds no model"),
     ],
 )
 def test_bad_input_gets_one_message_and_writes_nothing(folder, command, message):

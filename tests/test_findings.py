@@ -80,6 +80,30 @@ def test_evidence_names_support_splits_and_mergers():
     assert found.certainty.tolist() == [1, 1, 0.75]
 
 
+def test_topics_of_noise_have_no_support():
+    corpus, support = lp.datasets.planted(n_topics=4, n_words=1000, beta=0.2)[0], []
+    for each in (corpus, corpus.shuffled()):
+        runs = lp.fit_runs(each, 4, 32, n_sweeps=100)
+        support.append(lp.evidence(lp.consensus(runs), runs).topics["support"])
+    assert support[0].min() > 0.9
+    assert support[1].max() < 0.25
+
+
+def test_a_copy_of_the_model_has_no_vote_and_other_documents_are_refused(corpus, runs):
+    copy = lp.fit_runs(corpus, 6, n_runs=1, n_sweeps=40)[0]
+    assert lp.evidence(copy, runs).runs.ids == runs.ids[1:]
+    first, second = (
+        lp.fit_runs(corpus.subset(range(i, i + 40)), 6, 2, n_sweeps=5) for i in (0, 40)
+    )
+    with pytest.raises(lp.InputError, match="different documents"):
+        lp.evidence(first[0], second)
+
+
+def test_counts_and_probabilities_weigh_the_same_in_a_consensus():
+    pooled = lp.consensus(lp.Runs.from_arrays([[[900, 100]], [[0.5, 0.5]]]))
+    assert pooled.phi[0] == pytest.approx([0.7, 0.3])
+
+
 def test_shares_by_group_equal_plain_means(runs):
     found, groups = lp.evidence(runs[0], runs), np.arange(80) % 2
     row, values = found.shares_by(groups).loc[3, 1], runs[0].theta[1::2, 3]
@@ -96,9 +120,9 @@ def test_shares_by_group_equal_plain_means(runs):
     )
 
 
-def months(dates):
-    corpus = lp.Corpus.from_counts([[1], [1]], metadata=pd.DataFrame({"Date": dates}))
-    return group_labels(corpus, "date").tolist()
+def months(dates, column="Date"):
+    corpus = lp.Corpus.from_counts([[1]] * len(dates), metadata=pd.DataFrame({column: dates}))
+    return group_labels(corpus, column.lower()).tolist()
 
 
 @pytest.mark.parametrize(
@@ -118,6 +142,18 @@ def test_dates_go_by_month_however_they_are_spelled(dates):
     assert months(dates) == ["2017-03", "2017-02"]
 
 
-def test_ambiguous_dates_are_refused():
-    with pytest.raises(lp.InputError, match='"02/03/2017" could start with its day'):
-        months(["02/03/2017", "01/02/2017"])
+@pytest.mark.parametrize(
+    "dates",
+    [["02/03/2017", "01/02/2017"], ["02/03/2017", "5 March 2017"], ["17-03-01", "17-03-02"]],
+)
+def test_ambiguous_dates_are_refused(dates):
+    with pytest.raises(lp.InputError, match=f'"{dates[0]}" could be read in more than one order'):
+        months(dates)
+
+
+def test_only_dates_are_taken_for_dates():
+    assert months(["1.1.1", "1.1.2"]) == ["1.1.1", "1.1.2"]
+    assert months(["10234", "20411"], "candidate") == ["10234", "20411"]
+    *dated, undated = months(["2017-03-02", "2017-03-09", "n/a"])
+    assert dated == ["2017-03", "2017-03"]
+    assert pd.isna(undated)

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
@@ -57,6 +58,17 @@ def test_gensim(tokens, ours):
     bags = [words.doc2bow(document) for document in tokens]
     model = gensim.models.LdaModel(bags, 4, words, passes=30, random_state=1)
     assert_counts_of_the_corpus(model, ours, tolerance=0.01)
+    counts = gensim.matutils.corpus2csc(bags, len(words)).T
+    theirs = model.inference(bags)[0].argmax(axis=1)
+    for aligned, documents in [([model], counts), ([ours, model], tokens)]:
+        converted = lp.Runs.from_models(aligned)[aligned.index(model)]
+        assert (converted.transform(documents).argmax(axis=1) == theirs).mean() > 0.9
+
+    in_order = [words[v] for v in range(len(words))]
+    assert lp.Runs.from_models([gensim.models.LdaModel(bags, 4)], words).vocabulary == in_order
+    assert lp.Runs.from_arrays([model.get_topics()], words).vocabulary == in_order
+    with pytest.raises(lp.InputError, match="not trained"):
+        lp.Runs.from_models([gensim.models.LdaModel(id2word=words)])
 
 
 def test_tomotopy(tokens, ours):
@@ -78,6 +90,7 @@ def test_mallet(tokens, ours, tmp_path):
     for command in (
         r"import-file --input in.txt --output in.bin --keep-sequence --token-regex \S+",
         "train-topics --input in.bin --num-topics 4 --num-iterations 100 --random-seed 1 "
+        "--optimize-interval 10 --optimize-burn-in 20 --output-doc-topics theta.txt "
         "--output-state state.gz --word-topic-counts-file counts.txt",
     ):
         subprocess.run(["mallet", *command.split()], cwd=tmp_path, check=True)
@@ -87,6 +100,7 @@ def test_mallet(tokens, ours, tmp_path):
     assert_counts_of_the_corpus(state, ours)
     assert (state.topic_word_counts == counts.topic_word_counts).all()
     assert lp.agreement(state, ours).documents > 0.8
+    assert state.theta == pytest.approx(np.loadtxt(tmp_path / "theta.txt", usecols=range(2, 6)))
 
 
 def test_a_file_that_is_not_mallets(tmp_path):
@@ -99,10 +113,37 @@ def test_data_frames_are_aligned_by_word():
     first = pd.DataFrame([[3, 1, 0]], columns=["oven", "flour", "sail"])
     second = pd.DataFrame([[2, 5, 1]], columns=["flour", "oven", "cake"])
     runs = lp.Runs.from_arrays([first, second])
-    assert runs.vocabulary == ["cake", "flour", "oven", "sail"]
+    assert runs.vocabulary == ["oven", "flour", "sail", "cake"]
     assert lp.topic_similarity(runs)[0, 1] == 2 / 3
     with pytest.raises(lp.InputError, match="DataFrames"):
         lp.Runs.from_arrays([[[1, 2]], [[1, 2, 3]]])
+
+
+def test_tables_as_r_writes_them(runs, tmp_path):
+    table = pd.DataFrame(runs[0].phi, range(1, 7), runs.vocabulary)
+    table.to_csv(tmp_path / "phi.csv")
+    model = lp.Runs.from_arrays([pd.read_csv(tmp_path / "phi.csv")])[0]
+    assert model.vocabulary == runs.vocabulary
+    assert model.phi == pytest.approx(runs[0].phi)
+    assert np.isnan(model.topic_shares).all()
+
+    unnamed = table.set_axis([f"V{v + 1}" for v in range(table.shape[1])], axis=1)
+    assert lp.Runs.from_arrays([unnamed], runs.vocabulary).vocabulary == runs.vocabulary
+    with pytest.warns(lp.ResultWarning, match="no word in common"):
+        lp.Runs.from_arrays([table, unnamed])
+    with pytest.raises(lp.InputError, match="Transpose"):
+        lp.Runs.from_arrays([table.T])
+    with pytest.raises(lp.InputError, match="in the order of the columns"):
+        lp.Runs.from_arrays([unnamed], set(runs.vocabulary))
+
+
+def test_a_grid_search_finds_the_planted_number_of_topics(corpus):
+    counts = pd.DataFrame(corpus.counts.toarray(), columns=corpus.vocabulary)
+    estimator, grid = lp.PrototypeLDA(n_runs=3, max_iter=60), {"n_components": [2, 4, 20]}
+    search = GridSearchCV(estimator, grid, cv=3).fit(counts)
+    assert search.best_params_ == {"n_components": 4}
+    assert search.best_estimator_.model_.vocabulary == corpus.vocabulary
+    assert lp.agreement(search, search.best_estimator_.model_).top_words == 1
 
 
 def test_pyldavis_keeps_our_topic_numbers(runs):

@@ -101,6 +101,19 @@ def test_a_measure_of_ones_own(runs):
     with pytest.raises(lp.InputError, match="from 0 to 1"):
         lp.sclop(runs, Unbounded())
 
+    class Distance(lp.Measure):
+        def prepare(self, counts):
+            counts.data[:] = 1
+            return counts
+
+        def compare(self, a, b):
+            return cdist(a.toarray(), b.toarray(), "jaccard")
+
+    before = runs[0].topic_word_counts
+    with pytest.raises(lp.InputError, match=r"Distance\(\) must be .* highest for a topic with"):
+        lp.sclop(runs, Distance())
+    assert (runs[0].topic_word_counts == before).all()
+
 
 def test_earlier_scores_on_a_case_worked_by_hand():
     # The first topics are the same. The second have a cosine of 0.1, and share their second word.

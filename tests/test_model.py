@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import ldaproto as lp
-from ldaproto import quality
 
 
 def test_phi_theta_and_importance_follow_their_formulas(runs):
@@ -45,9 +44,8 @@ def test_held_out_likelihood_predicts_only_the_other_half():
     model = lp.Runs.from_arrays([[[1, 3]]])[0]
     unseen = lp.Corpus.from_counts([[3, 1]])  # tokens 0 0 0 1: the first and third are predicted
     assert lp.held_out_likelihood(model, unseen) == pytest.approx(np.log(1 / 4))
-    assert quality.log_likelihood(unseen.counts, [[1]], model.phi) == pytest.approx(
-        np.log(3 / 4**4)
-    )
+    with pytest.raises(lp.InputError, match="no probability"):
+        lp.held_out_likelihood(lp.Runs.from_arrays([[[0, 3]]])[0], unseen)
 
 
 def test_the_curves_bend_at_the_planted_number_of_topics():

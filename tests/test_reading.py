@@ -81,6 +81,50 @@ def test_json_lines_folders_lines_and_frames(tmp_path):
     assert_clean(read(pd.DataFrame({"body": TEXTS}, index=[9, 4, 6, 5])), [9, 4, 6, 5])
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_as_programs_write_it(tmp_path, indent):
+    table = pd.DataFrame({"id": IDS, "text": TEXTS})
+    paragraphs = [{"id": i, "text": text.split(" ")} for i, text in ROWS[1:]]
+    for value in (table.to_dict(), table.to_dict("list"), {"n": 4, "articles": paragraphs}):
+        assert_clean(read(written(tmp_path, "a.json", json.dumps(value, indent=indent))))
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        (["Timestamp", "What did you like most about the course this year?"], {}),
+        (["id", "Please tell us what you think."], {}),
+        (["No.", "Please tell us what you think."], {"text": "please tell us what you think."}),
+    ],
+)
+def test_a_question_as_a_columns_name(tmp_path, header, options):
+    content = pd.DataFrame(ROWS[1:], columns=header).to_csv(index=False)
+    assert_clean(read(written(tmp_path, "a.csv", content), id=header[0], **options))
+
+
+def test_no_row_is_lost_to_a_false_header_quotation_marks_or_indents(tmp_path):
+    for name, content in {
+        "a.csv": "type,message\ncall,warm oven\ntext,Thanks\ntext,cold wind",
+        "a.tsv": 'id\ttext\n1\t"warm oven\n2\twet sail\n3\tcold wind"',
+        "a.txt": "Oven\n\twet sail\n\tcold wind",
+    }.items():
+        assert len(read(written(tmp_path, name, content))) == 3
+
+
+def test_a_guessed_encoding_and_skipped_lines_are_reported(tmp_path):
+    assert "Guessing the encoding" in read("windows-1252.csv").notes[0]
+    assert "encoding" not in str(read("clean.csv").notes)
+    assert "line 2" in read(written(tmp_path, "a.csv", "Title\nid,text\n1,warm oven")).notes[0]
+
+
+def test_stop_words_are_cut_up_as_texts_are():
+    corpus = lp.Corpus.from_texts(
+        ["U.S. e-mail on COVID-19"], stop_words=["U.S.", "covid-19", "e-mail"], min_count=1
+    )
+    assert corpus.vocabulary == ["e", "mail"]
+    assert "not used: e-mail" in corpus.notes[-1]
+
+
 def test_gaps_shift_no_id():
     corpus = read("gaps.csv")
     assert corpus.documents["id"].tolist() == ["a", "NA", "g"]
@@ -127,7 +171,9 @@ def test_a_file_of_stop_words(tmp_path):
         ),
         ("a.csv", "id,text\n", {}, "no documents"),
         ("a.txt", "", {}, "no documents"),
-        ("a.csv", "id,text\n1,süß", {"encoding": "ascii"}, "cannot be read as ascii"),
+        ("a.csv", "id,text\n1,süß", {"encoding": "ascii"}, "Line 2 .* as ascii"),
+        ("a.csv", "id,text\n1,warm oven\nand the rest of it\n2,wind", {}, "Line 3 .* line break"),
+        ("a.csv", "id,text\n1,warm oven", {"min_df": 2}, "no option min_df.*min_docs"),
         ("a.jsonl", '{"text": "a"}\n{oops', {}, "Line 2 .* not JSON"),
         ("a.xlsx", "no workbook", {}, "damaged"),
         ("a.pdf", "%PDF", {}, "Save it as"),

@@ -135,6 +135,7 @@ def test_a_few_good_matches_on_noise_do_not_make_a_corpus_weak():
 
 def test_the_baseline_tells_structure_from_noise():
     corpus = lp.datasets.planted(n_topics=6, n_words=500)[0]
+    assert lp.Stability(1, 0.98, shuffled_sclop=0.92, shuffled_matched=0.9).verdict[:4] == "Good"
     verdicts = [
         lp.stability_with_baseline(lp.fit_runs(each, 6, 8, n_sweeps=100)).verdict
         for each in (corpus, corpus.shuffled(seed=2))
