@@ -34,9 +34,10 @@ class Stability:
     def verdict(self) -> str:
         """The figures in plain words, by a rule of thumb of ours that the reference states."""
         # Either figure alone can be high on noise: many poor matches, or a few good ones.
-        real, noise = self.sclop * self.matched, self.shuffled_sclop * self.shuffled_matched
-        # With very few topics noise scores so high that nothing could be half as high again.
-        if real - noise <= min(noise / 2, max((1 - noise) / 3, 0.05)):
+        is_higher = self.sclop * self.matched > 1.5 * self.shuffled_sclop * self.shuffled_matched
+        # With very few topics, noise scores so high that nothing could be half as high again.
+        gain, room = self.matched - self.shuffled_matched, 1 - self.shuffled_matched
+        if not (is_higher or gain > max(room / 4, 0.05)):
             return (
                 "Weak: the runs agree hardly more than runs on shuffled text do. Do not interpret "
                 "these topics; try more sweeps, fewer topics, or more or longer documents."

@@ -98,13 +98,16 @@ def _header_row(rows: Rows, wanted: str | None) -> int:
     """The position of the header, which may have titles above it."""
     names = [set(map(folded, cells)) for _, cells in rows]
     is_names = [not any(len(n.split()) > 4 or n.isdigit() for n in each) for each in names]
-    for i, (_, top) in enumerate(rows[:20]):
-        if wanted and folded(wanted) in names[i] or is_names[i] and names[i] & {"id", "text"}:
-            others = (cells for _, cells in rows if cells != top)
-            pairs = (pair for cells in others for pair in zip(top, cells, strict=False))
-            if i == 0 or not any(name and name == cell for name, cell in pairs):  # values recur
-                return i
     filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in rows]
+    for i, (line, _) in enumerate(rows[:20]):
+        known = names[i] & {"id", "text"} if is_names[i] else set()
+        # One such name can also be a value, as ID is for Idaho, in a row like those above it.
+        stands_out = i == 0 or filled[i] > filled[i - 1] or line > rows[i - 1][0] + 1
+        is_only_text = i == 1 and [j for j, each in enumerate(names) if "text" in each] == [1]
+        if len(known) > 1 or known and (stands_out or is_only_text):
+            return i
+        if wanted and folded(wanted) in names[i]:
+            return i
     usual = Counter(filled[1:]).most_common(1)[0][0]
     for i, (line, cells) in enumerate(rows[:-1]):
         # A title fills few cells, or stands apart. A header may be blank above row numbers.

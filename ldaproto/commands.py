@@ -14,13 +14,14 @@ import pandas as pd
 from click.core import ParameterSource
 
 from ldaproto import analysis, building, profiles, tables
-from ldaproto.checks import MAX_RUNS, MAX_TOPICS, InputError, whole
+from ldaproto.checks import MAX_RUNS, MAX_TOPICS, InputError, listing, whole
 from ldaproto.corpus import Corpus
 from ldaproto.describing import boilerplate
 from ldaproto.grouping import evident_grouping, group_labels
 from ldaproto.model import Settings
 from ldaproto.reading import read_corpus
 from ldaproto.replication import run_study
+from ldaproto.store import short_columns
 from ldaproto.text import OPTIONS
 
 Given = dict[str, Any]
@@ -48,6 +49,10 @@ def _prepare(given: Given) -> tuple[Corpus, Settings]:
     analysis.check_results_folder(given["out"])
     corpus = read_corpus(given["corpus"], **_reading(given))
     _tell("\n".join([*corpus.notes, repr(corpus)]))
+    if hidden := set(corpus.documents) - set(short_columns(corpus.documents, corpus.texts)):
+        _tell(
+            f"These columns hold text too, and stay out of the results: {listing(sorted(hidden))}."
+        )
     if len(lines := boilerplate(corpus)):
         line, n = lines.iloc[0]
         _tell(f"Some lines recur, and may become a topic. {n:,} documents have: {line[:70]!r}")

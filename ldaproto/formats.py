@@ -134,7 +134,7 @@ def _sheet_rows(path: Path, sheet: str | None, wanted: str | None) -> Rows:
 
     def shown(cell: Any) -> str:  # 7 with the format 000 is the id 007
         is_padded = type(cell.value) is int and set(cell.number_format) == {"0"}
-        return str(unescape(_cell(cell.value))).zfill(len(cell.number_format) * is_padded)
+        return str(unescape(_cell(cell.value))).zfill(len(cell.number_format) if is_padded else 0)
 
     try:
         book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)

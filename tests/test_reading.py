@@ -50,7 +50,9 @@ def test_a_workbook_with_a_title_and_padded_numbers(tmp_path):
     book = Workbook()
     for row in [["Press review"], [], ROWS[0], *([int(i), text] for i, text in ROWS[1:])]:
         book.active.append(row)
-    for cell in book.active["A"]:
+    book.active["B4"] = TEXTS[0].replace(" ", "_x000D_\n")  # Excel's carriage return
+    book.active.insert_cols(1)
+    for cell in book.active["B"]:
         cell.number_format = "000"
     book.create_sheet("blank")
     book.save(path := tmp_path / "a.xlsx")
@@ -71,7 +73,8 @@ def test_json_lines_folders_lines_and_frames(tmp_path):
 
     plain = "\r\n".join(text.replace("\n", " ") for text in TEXTS)
     assert_clean(read(written(tmp_path, "a.txt", plain)), ["1", "2", "3", "4"])
-    assert_clean(read(written(tmp_path, "one.csv", "text\n" + plain)), [0, 1, 2, 3])
+    for top in ("text\n", "Press review\ntext\n"):
+        assert_clean(read(written(tmp_path, "one.csv", top + plain)), [0, 1, 2, 3])
 
     (folder := tmp_path / "texts").mkdir()
     for name, text in [*ROWS[1:], (".hidden", "Geheimnis")]:
@@ -105,6 +108,7 @@ def test_a_question_as_a_columns_name(tmp_path, header, options):
 def test_no_row_is_lost_to_a_false_header_quotation_marks_or_indents(tmp_path):
     for name, content in {
         "a.csv": "type,message\ncall,warm oven\ntext,Thanks\ntext,cold wind",
+        "b.csv": "state,answer\nCA,warm oven\nID,Thanks\nNY,cold wind",
         "a.tsv": 'id\ttext\n1\t"warm oven\n2\twet sail\n3\tcold wind"',
         "a.txt": "Oven\n\twet sail\n\tcold wind",
     }.items():
