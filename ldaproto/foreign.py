@@ -75,7 +75,7 @@ def _from_gensim(model: Any, vocabulary: Any) -> TopicModel:
     if getattr(model, "num_updates", None) == 0:
         raise InputError("This gensim model is not trained. Give it a corpus first.")
     if vocabulary is None or type(model.id2word).__name__ != "FakeDict":  # its stand-in for none
-        vocabulary = dict(model.id2word.items())
+        vocabulary = [model.id2word[v] for v in range(model.get_topics().shape[1])]
     if not hasattr(getattr(model, "state", None), "sstats"):  # only LDA keeps expected counts
         return _model(model.get_topics(), vocabulary)
     alpha, beta = model.alpha.astype(float), float(model.eta.mean())

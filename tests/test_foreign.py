@@ -65,7 +65,9 @@ def test_gensim(tokens, ours):
         assert (converted.transform(documents).argmax(axis=1) == theirs).mean() > 0.9
 
     in_order = [words[v] for v in range(len(words))]
-    assert lp.Runs.from_models([gensim.models.LdaModel(bags, 4)], words).vocabulary == in_order
+    wordless = gensim.models.LdaModel(bags, 4)
+    assert lp.Runs.from_models([wordless], words).vocabulary == in_order
+    assert lp.Runs.from_models([wordless]).vocabulary[:2] == ["0", "1"]
     assert lp.Runs.from_arrays([model.get_topics()], words).vocabulary == in_order
     with pytest.raises(lp.InputError, match="not trained"):
         lp.Runs.from_models([gensim.models.LdaModel(id2word=words)])
