@@ -92,12 +92,10 @@ def analyse(
         _prepare_names(folder, models, tell)
         sheets = result_tables(folder, corpus, prototype, models)
         methods = methods_file(prototype, stability, corpus, command)
-        names = [*(f"{name}.csv" for name in sheets), "tables.xlsx", "methods.md"]
-        with edits.replacing(folder, names, tell):
-            for name, table in sheets.items():
-                tables.write_csv(table, folder / f"{name}.csv")
-            tables.write_workbook(_workbook(sheets), folder / "tables.xlsx")
-            files.write_bytes(folder / "methods.md", methods.encode(errors="replace"))
+        contents = {f"{name}.csv": tables.csv_file(table) for name, table in sheets.items()}
+        contents["tables.xlsx"] = tables.workbook_file(_workbook(sheets))
+        contents["methods.md"] = methods.encode(errors="replace")
+        edits.replace_files(folder, contents, tell)
         files.write_arrays(folder / MODEL_FILE, {k: m.topic_words for k, m in models.items()})
     return prototype, stability
 
@@ -107,8 +105,8 @@ def _prepare_names(folder: Path, models: dict[str, TopicModel], tell: Callable[[
     named = naming.named_rows(folder)
     if named.empty or (named["words"] == "").any():
         has_seen = not named.empty and (folder / MODEL_FILE).exists()  # the last tables' topics
-        with edits.replacing(folder, [naming.FILE], tell):
-            naming.write_names(folder, stored_models(folder) if has_seen else models)
+        table = naming.names_table(named, stored_models(folder) if has_seen else models)
+        edits.replace_files(folder, {naming.FILE: tables.csv_file(table)}, tell)
 
 
 def result_tables(
@@ -122,7 +120,7 @@ def result_tables(
         topics.insert(0, "name", [names.get(k, "") for k in topics.index])
         sheets[f"{prefix}topics"] = topics.reset_index()
         sheets[f"{prefix}documents"] = tables.document_table(
-            corpus.documents, corpus.texts, model.theta, certainty=found.certainty.round(DIGITS)
+            corpus.documents, corpus.counts, model.theta, certainty=found.certainty.round(DIGITS)
         )
     sheets["intrusion-sheet"], sheets["intrusion-key"] = tables.intrusion_task(prototype.model)
     return sheets
@@ -154,11 +152,10 @@ def apply_model(
     """The topic shares of new documents under the model in a folder's tables, and notes."""
     model = stored_models(folder)[kind]
     assert model.corpus is not None
-    column, ids, metadata, notes = read_documents(source, **reading)
-    texts = inputs.as_texts(column)
+    texts, ids, metadata, notes = read_documents(source, **reading)
     documents, words = inputs.document_table(len(texts), ids, metadata), model.corpus.count(texts)
     theta, known = model.transform(words), words.sum(axis=1)
     if not known.all():
         notes.append(f"Documents with no known word, and so with no topic: {(known == 0).sum():,}.")
     note = ["" if n else "no known word" for n in known]
-    return tables.document_table(documents, texts, theta, known_words=known, note=note), notes
+    return tables.document_table(documents, words, theta, known_words=known, note=note), notes

@@ -13,7 +13,7 @@ import click
 import pandas as pd
 from click.core import ParameterSource
 
-from ldaproto import analysis, building, profiles, tables
+from ldaproto import analysis, building, edits, files, profiles, tables
 from ldaproto.checks import MAX_RUNS, MAX_TOPICS, InputError, listing, whole
 from ldaproto.corpus import Corpus
 from ldaproto.describing import boilerplate
@@ -49,7 +49,7 @@ def _prepare(given: Given) -> tuple[Corpus, Settings]:
     analysis.check_results_folder(given["out"])
     corpus = read_corpus(given["corpus"], **_reading(given))
     _tell("\n".join([*corpus.notes, repr(corpus)]))
-    if hidden := set(corpus.documents) - set(short_columns(corpus.documents, corpus.texts)):
+    if hidden := set(corpus.documents) - set(short_columns(corpus.documents, corpus.counts)):
         _tell(
             f"These columns hold text too, and stay out of the results: {listing(sorted(hidden))}."
         )
@@ -135,12 +135,15 @@ def study(given: Given) -> None:
     index = pd.MultiIndex.from_product([result.sizes, range(n_sets)], names=["candidates", "set"])
     chosen = {"run": result.prototypes.ravel(), "mean_sclop": result.prototype_scores.ravel()}
     plain = pd.Series(result.run_scores.ravel(), name="mean_sclop").rename_axis("run").reset_index()
-    for name, table in {
+    sheets = {
         "summary": result.summary().rename_axis("models").reset_index(),
         "prototypes": pd.DataFrame(chosen, index).reset_index(),
         "runs": plain.assign(set=plain["run"] // n_runs),
-    }.items():
-        tables.write_csv(table.round(tables.DIGITS), out / f"study-{name}.csv")
+    }
+    contents = {
+        f"study-{n}.csv": tables.csv_file(t.round(tables.DIGITS)) for n, t in sheets.items()
+    }
+    edits.replace_files(out, contents, _tell)
     save_figure(ecdfs(result), out / "figures", "study")
     click.echo(f"{result}\n\nThe tables and the figure are in {out}.")
 
@@ -155,9 +158,9 @@ def apply(given: Given) -> None:
     _tell("\n".join([*notes, f"Using the topics of the {given['model']}."]))
     if out and out.suffix.lower() == ".xlsx":
         whole("The number of documents in a workbook", len(table), 1, tables.EXCEL_ROWS)
-        tables.write_workbook({"documents": table}, out)
+        files.write_bytes(out, tables.workbook_file({"documents": table}))
     elif out:
-        tables.write_csv(table, out)
+        files.write_bytes(out, tables.csv_file(table))
     else:
         click.echo(tables.csv_text(table).encode(errors="replace"), nl=False)
 

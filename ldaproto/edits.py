@@ -1,10 +1,9 @@
-"""Keep what users typed into result files, before those files are written anew."""
+"""Write result files anew, without losing what users typed into them."""
 
-import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,26 +13,23 @@ from ldaproto.files import write_bytes
 RECORD = ".written.json"
 
 
-def _digests(folder: Path, names: list[str]) -> dict[str, str]:
-    paths = [folder / name for name in names if (folder / name).is_file()]
-    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
-
-
-@contextmanager
-def replacing(folder: Path, names: list[str], tell: Callable[[str], Any]) -> Iterator[None]:
-    """Write these files within the block. If any is not as we left it, all are copied first."""
+def replace_files(folder: Path, contents: Mapping[str, bytes], tell: Callable[[str], Any]) -> None:
+    """Write these files. If one is not as we left it, the old ones are first copied together."""
     record = folder / RECORD
-    written, found = (
-        json.loads(record.read_bytes()) if record.exists() else {},
-        _digests(folder, names),
-    )
-    if edited := [name for name, digest in found.items() if digest != written.get(name)]:
+    ours = json.loads(record.read_bytes()) if record.exists() else {}
+    paths = [folder / name for name in contents if (folder / name).is_file()]
+    old = {path.name: sha256(path.read_bytes()).hexdigest() for path in paths}
+    if edited := [name for name, digest in old.items() if digest not in ours.get(name, [])]:
         copies = next(path for n in count(1) if not (path := folder / f"edited-{n}").exists())
         copies.mkdir()
-        for name in found:
-            shutil.copyfile(folder / name, copies / name)
+        for path in paths:
+            shutil.copyfile(path, copies / path.name)
         tell(f"{', '.join(edited)} changed since it was written. Your version is kept in {copies}.")
-    try:
-        yield
-    finally:
-        write_bytes(record, json.dumps(written | _digests(folder, names)).encode())
+
+    # Both digests go on record first, so that a stop halfway looks like no edit.
+    new = {name: sha256(data).hexdigest() for name, data in contents.items()}
+    ours |= {name: [new[name], None if name in edited else old.get(name)] for name in contents}
+    write_bytes(record, json.dumps(ours).encode())
+    for name, data in contents.items():
+        if new[name] != old.get(name):
+            write_bytes(folder / name, data)

@@ -9,7 +9,6 @@ import pandas as pd
 from ldaproto.checks import InputError, warn
 from ldaproto.formats import read_table
 from ldaproto.model import TopicModel
-from ldaproto.tables import write_csv
 
 FILE = "topic-names.csv"
 
@@ -58,9 +57,8 @@ def topic_names(folder: str | Path | None, kind: str, model: TopicModel) -> dict
     return names
 
 
-def write_names(folder: Path, models: Mapping[str, TopicModel]) -> None:
-    """Write a row for each topic, with its words, and with any name that the file has for it."""
-    named = named_rows(folder)
+def names_table(named: pd.DataFrame, models: Mapping[str, TopicModel]) -> pd.DataFrame:
+    """A row for each topic, with its words, and with any name that ``named`` has for it."""
     rows = {
         (kind, str(k)): ["", words]
         for kind, model in models.items()
@@ -68,5 +66,4 @@ def write_names(folder: Path, models: Mapping[str, TopicModel]) -> None:
     }
     for kind, topic, name, words in named.to_numpy():
         rows[kind, topic] = [name, words or rows.get((kind, topic), ["", ""])[1]]
-    table = pd.DataFrame([[*key, *row] for key, row in rows.items()], columns=named.columns)
-    write_csv(table, folder / FILE)
+    return pd.DataFrame([[*key, *row] for key, row in rows.items()], columns=named.columns)

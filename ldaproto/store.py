@@ -19,14 +19,14 @@ from ldaproto.text import Preprocessing
 LONGEST_METADATA = 300
 
 
-def short_columns(documents: pd.DataFrame, texts: list[str] | None) -> pd.DataFrame:
-    """The document table without any column that is itself running text, as ``texts`` are."""
-    half_a_text = np.mean([len(text) for text in texts or []] or np.inf) / 2
+def short_columns(documents: pd.DataFrame, counts: Any) -> pd.DataFrame:
+    """The document table without any column that is running text, as the counted texts were."""
+    many_words = max(5, counts.sum() / counts.shape[0])
 
     def is_text(column: pd.Series) -> bool:
         cells = [cell for cell in map(str, column.dropna().tolist()) if cell.strip()] or [""]
-        length, spaces = np.mean([(len(cell), cell.count(" ")) for cell in cells], axis=0)
-        is_like_texts = length > half_a_text and spaces >= 4 and len({*cells}) > len(cells) / 2
+        length, n_words = np.mean([(len(cell), len(cell.split())) for cell in cells], axis=0)
+        is_like_texts = n_words >= many_words and len({*cells}) > len(cells) / 2
         return bool(length > LONGEST_METADATA or is_like_texts)
 
     return documents[[name for name in documents if name == "id" or not is_text(documents[name])]]
@@ -55,7 +55,7 @@ def save_corpus(corpus: Corpus, path: Path) -> None:
     """Write all of a corpus but its texts to one file."""
     about = {
         "vocabulary": corpus.vocabulary,
-        "documents": _to_columns(short_columns(corpus.documents, corpus.texts)),
+        "documents": _to_columns(short_columns(corpus.documents, corpus.counts)),
         "dropped": _to_columns(corpus.dropped),
         "preprocessing": corpus.preprocessing and asdict(corpus.preprocessing),
     }

@@ -3,13 +3,11 @@
 import io
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ldaproto.files import write_bytes
 from ldaproto.inputs import beside
 from ldaproto.model import TopicModel
 from ldaproto.store import short_columns
@@ -19,14 +17,12 @@ EXCEL_ROWS = 1_048_575
 DIGITS = 8
 
 
-def document_table(
-    documents: pd.DataFrame, texts: list[str] | None, theta: Any, **others: Any
-) -> pd.DataFrame:
+def document_table(documents: pd.DataFrame, counts: Any, theta: Any, **others: Any) -> pd.DataFrame:
     """Each document's id, main topic and topic shares, then the other columns."""
     main = pd.Series(np.nan_to_num(theta).argmax(axis=1), dtype="Int64").mask(np.isnan(theta[:, 0]))
     shares = pd.DataFrame(theta.round(DIGITS)).add_prefix("topic_")
     ours = pd.concat([documents["id"], main.rename("top_topic"), shares], axis=1).assign(**others)
-    return beside(ours, short_columns(documents, texts).drop(columns="id"))
+    return beside(ours, short_columns(documents, counts).drop(columns="id"))
 
 
 def typical_documents(model: TopicModel, n: int = 3) -> list[list[int]]:
@@ -71,13 +67,13 @@ def csv_text(table: pd.DataFrame) -> str:
     return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\r\n")
 
 
-def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Write CSV with the mark by which Excel knows UTF-8."""
-    write_bytes(path, csv_text(table).encode("utf-8-sig", errors="replace"))
+def csv_file(table: pd.DataFrame) -> bytes:
+    """CSV with the mark by which Excel knows UTF-8."""
+    return csv_text(table).encode("utf-8-sig", errors="replace")
 
 
-def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
-    """Write an Excel workbook. Unlike CSV, it keeps 007 as text, and suits any country's Excel."""
+def workbook_file(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """An Excel workbook. Unlike CSV, it keeps 007 as text, and suits any country's Excel."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
@@ -96,4 +92,4 @@ def write_workbook(sheets: Mapping[str, pd.DataFrame], path: Path) -> None:
             for row in (table.columns, *table.astype(object).to_numpy()):
                 page.append([cell(value) for value in row])
     book.save(buffer)
-    write_bytes(path, buffer.getvalue())
+    return buffer.getvalue()

@@ -109,7 +109,8 @@ def test_other_columns_of_running_text_reach_no_file(folder):
     table.to_csv("speeches.csv", index=False)
     run(f"{FIT} --text text --min-count 2")
     assert "xyzzy" not in (folder / "results/documents.csv").read_text("utf-8").lower()
-    assert list(lp.open_runs("results").corpus.documents) == ["id", "year", "president", "party"]
+    for store in ("results/runs", "results/baseline"):
+        assert list(lp.open_runs(store).corpus.documents) == ["id", "year", "president", "party"]
     assert "Xyzzy" not in run("apply results speeches.csv --text text").stdout
 
 
