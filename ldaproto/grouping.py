@@ -14,6 +14,7 @@ from ldaproto.reading import find_column
 
 MAX_GROUPS = 500
 _NUMERIC_DATE = r"^(\d{4}|\d\d?)([-./]) ?(\d\d?)\2 ?(\d{4}|\d\d?)\b"
+_DATE_COLUMN = r"(?<![A-Za-z])(?i:dat)|Dat|datum"  # pub_date or pubDate, but not candidate
 _NAMED_MONTH = r"(?i)(?=.*\d{2})(?:.*\b)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 
 
@@ -32,9 +33,7 @@ def group_labels(corpus: Corpus | None, by: Any) -> NDArray[Any]:
         values = corpus.documents[column]
     values = values.map(lambda value: value.strip() or None if isinstance(value, str) else value)
     cells = values.dropna().astype(str)
-    is_called_date = isinstance(by, str) and re.search(
-        r"(?i)(?<!candi)(?<!man)dat(e|um|a)(?!d)", by
-    )
+    is_called_date = isinstance(by, str) and re.search(_DATE_COLUMN, by)
     if is_called_date and cells.str.fullmatch(r"\d{5}(\.\d+)?").all():
         days = pd.to_datetime(cells.astype(float), unit="D", origin="1899-12-30")  # as Excel counts
         cells = days.astype(str)

@@ -164,7 +164,8 @@ class TopicModel:
         from ldaproto.inference import fold_in
 
         if isinstance(texts, pd.DataFrame) and texts.select_dtypes("number").shape == texts.shape:
-            texts = Corpus.from_counts(texts)
+            has_words = not isinstance(texts.columns, pd.RangeIndex)
+            texts = Corpus.from_counts(texts) if has_words else texts.to_numpy()
         if isinstance(texts, Corpus):
             counts = to_vocabulary(texts.counts, texts.vocabulary, self.vocabulary)
         elif issparse(texts) or (isinstance(texts, np.ndarray) and texts.dtype.kind in "iuf"):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import ldaproto as lp
@@ -38,6 +39,13 @@ def test_coherence_on_a_case_worked_by_hand():
     corpus = lp.Corpus.from_counts([[1, 2, 0, 1], [1, 1, 0, 0], [0, 0, 1, 1], [0, 0, 1, 0]])
     model = lp.Runs.from_arrays([[[1, 1, 0, 0], [1, 0, 1, 0], [1, 0, 0, 1]]])[0]
     assert lp.coherence(model, corpus) == pytest.approx([1, -1, 0])
+
+
+def test_counts_reach_transform_by_word_or_else_by_position(corpus, runs):
+    table = pd.DataFrame(corpus.counts.toarray())
+    reversed_words = table.set_axis(corpus.vocabulary, axis=1).iloc[:, ::-1]
+    for given in (corpus, table, reversed_words):
+        assert (runs[0].transform(given) == runs[0].transform(corpus.counts)).all()
 
 
 def test_held_out_likelihood_predicts_only_the_other_half():
