@@ -1,7 +1,7 @@
 """The study of section 3.3: are the prototypes of independent sets of runs more alike than runs?"""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,7 +100,7 @@ def run_study(
     store: files.PathLike | None = None,
     client: Any = None,
     *,
-    sizes: Sequence[int] = SUBSAMPLES,
+    sizes: Iterable[int] | int = SUBSAMPLES,
     measure: Measure = DEFAULT_MEASURE,
     runs: Runs | None = None,
     progress: bool = True,
@@ -115,9 +115,8 @@ def run_study(
     settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed)
     n_sets = whole("The number of sets", n_sets, 2, 10_000)
     n_runs = whole("The number of runs in a set", n_runs, 3, MAX_RUNS)
-    smaller = {
-        size for size in np.ravel(sizes).tolist() if whole("A subsample's size", size, 3) < n_runs
-    }
+    asked: Any = sizes if np.iterable(sizes) else [sizes]
+    smaller = {size for size in asked if whole("A subsample's size", size, 3) < n_runs}
     sizes = [*sorted(map(int, smaller)), n_runs]
     workers = workers_for(corpus, settings, n_runs, n_jobs, client)
     if runs and (

@@ -54,6 +54,11 @@ def test_a_study_that_stops_keeps_the_runs_of_its_unscored_sets(corpus, tmp_path
     assert not (tmp_path / "unfinished").exists()
 
 
+@pytest.mark.parametrize("sizes", [3, {3}, range(3, 4)])
+def test_a_study_takes_its_sizes_in_any_form(corpus, runs, sizes):
+    assert lp.run_study(corpus, 6, 2, 4, n_sweeps=40, sizes=sizes, runs=runs).sizes == (3, 4)
+
+
 def test_a_study_takes_any_measure(corpus, runs):
     study = study_of(corpus, 2, runs=runs, measure=lp.Cosine())
     assert (study.between[1] == lp.pairwise_sclop(runs[study.prototypes[1]], lp.Cosine())).all()
