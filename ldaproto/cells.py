@@ -1,6 +1,7 @@
 """Find the table in a file's rows: its separator, its header and its body."""
 
 import csv
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -117,13 +118,28 @@ def _header_row(rows: Rows, wanted: str | None) -> int:
     return 0
 
 
+def _is_like_the_rows_below(header: list[str], below: Rows, wanted: str | None) -> bool:
+    """Whether a row with no known name has a number or date of the form that its column has."""
+    if {"id", "text", folded(wanted or "text")} & set(map(folded, header)):
+        return False
+    if header == [str(i) for i in range(len(header))]:  # how pandas names unnamed columns
+        return False
+    return any(
+        len(column) > 1
+        and re.search(r"\d", column[0])
+        and len({re.sub(r"\d+", "0", cell.strip()) for cell in column}) == 1
+        for column in zip(header, *(cells for _, cells in below), strict=False)
+    )
+
+
 def as_table(rows: Rows, name: str, wanted: str | None) -> tuple[pd.DataFrame, list[str]]:
     """The rows below the header as a table, and a note on any rows above it."""
     if len(rows) < 2:
         raise InputError(f"{name} holds no documents. It needs a header and a row for each text.")
     top = _header_row(rows[:200], wanted)
     header = [cell.strip() for cell in rows[top][1]]
-    if not _is_header(header, wanted):
+    below = rows[top + 1 : top + 21]
+    if not _is_header(header, wanted) or _is_like_the_rows_below(header, below, wanted):
         raise InputError(
             f"Line {rows[top][0]} of {name} looks like a document, not like column names. Add a "
             "header row, such as id,text, or name the column of texts with --text. A file with one "

@@ -97,10 +97,13 @@ def test_json_as_programs_write_it(tmp_path, indent):
     [
         (["Timestamp", "What did you like most about the course this year?"], {}),
         (["id", "Please tell us what you think."], {}),
+        (["0", "1"], {}),
+        (["Q1", "Q2"], {}),
+        (["2017", "Answer"], {"text": "answer"}),
         (["No.", "Please tell us what you think."], {"text": "please tell us what you think."}),
     ],
 )
-def test_a_question_as_a_columns_name(tmp_path, header, options):
+def test_questions_and_numbers_as_column_names(tmp_path, header, options):
     content = pd.DataFrame(ROWS[1:], columns=header).to_csv(index=False)
     assert_clean(read(written(tmp_path, "a.csv", content), id=header[0], **options))
 
@@ -173,6 +176,8 @@ def test_a_file_of_stop_words(tmp_path):
             {},
             "looks like a document",
         ),
+        ("a.csv", "9,Thanks\n10,warm oven\n11,cold wind", {}, "Line 1 .* like a document"),
+        ("a.csv", "Thanks;1.5.2017\nwarm oven;12.5.2017", {}, "Line 1 .* like a document"),
         ("a.csv", "id,text\n", {}, "no documents"),
         ("a.txt", "", {}, "no documents"),
         ("a.csv", "id,text\n1,süß", {"encoding": "ascii"}, "Line 2 .* as ascii"),
