@@ -116,8 +116,9 @@ def ecdfs(study: Study) -> Figure:
                 else (COLOURS[(5, 3, 2, 1, 0)[i % 5]], ["-", "--"][i % 2])
             )
             ax.ecdf(scores, color=look[0], linestyle=look[1], label=f"prototypes of {size}")
-        ax.set(xlabel="mean S-CLOP", ylabel="share with at most this score")
-        figure.legend(loc="outside lower center", ncols=3, columnspacing=1, fontsize=9.5)
+        ax.set(xlabel="mean S-CLOP", ylabel="share with at most this score", ylim=(-0.02, 1.02))
+        legend = figure.legend(loc="outside lower center", ncols=3, columnspacing=1, fontsize=9.5)
+        legend.get_lines()[0].set(alpha=1, linewidth=1.5)
     return figure
 
 

@@ -112,11 +112,9 @@ summary = study.summary()
 table(summary)
 plain, fewest, most = summary["mean"].iloc[[0, 1, -1]]
 say(
-    f"Two plain runs score {plain:.3f} on average. Two prototypes score {fewest:.3f} when "
-    "chosen from "
-    f"{study.sizes[0]} runs, and {most:.3f} when chosen from {study.n_runs}. Where the "
-    "curves of the "
-    "larger samples lie on top of each other, more runs add little to the prototype."
+    f"Two plain runs score {plain:.3f} on average. Two prototypes score {fewest:.3f} when chosen "
+    f"from {study.sizes[0]} runs, and {most:.3f} when chosen from {study.n_runs}. The gap between "
+    "two neighbouring curves shows what the added runs bring."
 )
 
 # %% [markdown] tags=["lesson"]

@@ -37,10 +37,11 @@ runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **o
 
 # %% tags=["set-up"]
 if corpus_file:
-    ranked = lp.select_prototype(runs).table()["run"].to_numpy()
+    ranked = lp.select_prototype(runs).table()
     picks = {0: "the prototype", 1: "the second best", len(runs) // 2: "a middling run"}
     picks[len(runs) - 1] = "the least typical run"
-    four, roles = runs[ranked[list(picks)]], list(picks.values())
+    chosen, roles = ranked.iloc[list(picks)], list(picks.values())
+    four, typical = runs[chosen["run"].to_numpy()], chosen["mean_sclop"].to_numpy()
 else:
     study = lp.datasets.news_study()
     if n_sets:
@@ -48,6 +49,7 @@ else:
         study = lp.run_study(corpus, n_topics, n_sets, n_runs, n_sweeps=n_sweeps, store=folder)
     four = lp.fit_runs(corpus, ids=figure_1_runs(study), **asdict(study.settings))
     roles = ["the best prototype", "the second best", "the worst prototype", "the worst plain run"]
+    typical = study.run_scores.ravel()[four.ids]
 
 names = list("ABCD"[: len(four)])
 result = lp.sclop(four)
@@ -62,7 +64,8 @@ else:
         f"{study.n_sets * study.n_runs:,} runs, and fit the four again from their numbers. A "
         "*prototype* is the most typical run of a set; the next two chapters tell how it is found."
     )
-table(pd.DataFrame({"label": names, "run": four.ids, "chosen as": roles}), index=False)
+choice = {"label": names, "run": four.ids, "chosen as": roles, "mean S-CLOP in its set": typical}
+table(pd.DataFrame(choice), index=False)
 
 # %% [markdown]
 # ## Reading the tree
