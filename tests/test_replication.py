@@ -64,6 +64,15 @@ def test_a_study_takes_any_measure(corpus, runs):
     assert (study.between[1] == lp.pairwise_sclop(runs[study.prototypes[1]], lp.Cosine())).all()
 
 
+def test_the_stored_study_has_the_papers_size_and_settings():
+    study = lp.datasets.news_study()
+    assert study.pairwise.shape == (100, 100, 100)
+    assert study.sizes == (10, 20, 30, 40, 50, 100)
+    assert (study.settings.n_topics, study.settings.n_sweeps) == (50, 270)
+    assert study.settings.alpha == study.settings.beta == 1 / 50
+    assert (study.prototypes // 100 == np.arange(100)).all()
+
+
 def test_a_score_of_the_stored_study_can_be_computed_again():
     study, news = lp.datasets.news_study(), lp.datasets.news()
     assert study.corpus_fingerprint == news.fingerprint
