@@ -61,18 +61,23 @@ if corpus_file:
         "it at any size."
     )
 else:
+    stored = lp.datasets.news_study()
+    is_like_stored = (study.settings, study.sizes) == (stored.settings, stored.sizes)
     say(
         f"We fitted {study.n_sets} sets of {study.n_runs} runs to the news articles, with "
         f"{study.settings.n_topics} topics and {study.settings.n_sweeps} sweeps. "
+        + (
+            "These are the paper's settings. "
+            if is_like_stored and study.n_sets == stored.n_sets
+            else "The paper has 100 sets of 100 runs, with 50 topics and 270 sweeps. "
+        )
         + (
             "All were computed in this build."
             if n_sets
             else "That takes hours, so this page shows **stored** scores."
         )
-        + " The paper has 100 sets of 100 runs, with 50 topics and 270 sweeps."
     )
-    stored = lp.datasets.news_study()
-    if n_sets and (study.settings, study.sizes) == (stored.settings, stored.sizes):
+    if n_sets and is_like_stored:
         n = min(n_sets, stored.n_sets)
         np.testing.assert_array_equal(study.pairwise[:n], stored.pairwise[:n])
         np.testing.assert_array_equal(study.between[:, :n, :n], stored.between[:, :n, :n])
@@ -165,7 +170,7 @@ table(pd.Series(gain / gain[-1], study.sizes, name="share of the gain"), digits=
 
 # %% [markdown] tags=["lesson"]
 # **3.** Is a set's winner just lucky? Compare its lead within its set with the gain between two
-# prototypes. Why might the gain be up to twice the lead?
+# prototypes. Why might the gain be about twice the lead?
 
 # %% tags=["solution"]
 lead = (study.run_scores.max(axis=1) - study.run_scores.mean(axis=1)).mean()

@@ -62,7 +62,9 @@ else:
         "The paper shows two very typical runs, a less typical one, and a very untypical one. We "
         f"choose likewise from a {'new' if n_sets else '**stored**'} study of "
         f"{study.n_sets * study.n_runs:,} runs, and fit the four again from their numbers. A "
-        "*prototype* is the most typical run of a set; the next two chapters tell how it is found."
+        "*prototype* is the most typical run of a set; the next two chapters tell how it is found. "
+        "The best prototype agrees most with those of the other sets, so it need not have the "
+        "highest score in this table."
     )
 choice = {"label": names, "run": four.ids, "chosen as": roles, "mean S-CLOP in its set": typical}
 table(pd.DataFrame(choice), index=False)
@@ -112,7 +114,8 @@ say(
 groups = [runs[i : i + len(four)] for i in range(0, min(len(runs), 100) - len(four) + 1, len(four))]
 usual = [lp.sclop(group).score for group in groups]
 say(
-    f"These runs were picked as extremes. Groups of {len(four)} unselected runs score "
+    "These runs were picked as extremes, and the typical ones may offset the untypical one. "
+    f"Groups of {len(four)} unselected runs score "
     f"{np.mean(usual):.2f} on average ({len(usual)} groups, from {min(usual):.2f} to "
     f"{max(usual):.2f})."
 )
