@@ -28,7 +28,8 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
     Args:
         n_components: The number of topics.
         n_runs: The number of runs to choose from.
-        max_iter: The number of sweeps.
+        max_iter: The number of sweeps. The default is that of :func:`fit_runs`.
+        warm_up: As for :func:`fit_runs`. 0 is the paper's sampler.
         doc_topic_prior: alpha. The default is 1 / n_components.
         topic_word_prior: beta. The default is 1 / n_components.
         random_state: The seed of the series of runs.
@@ -39,8 +40,9 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         self,
         n_components: int = 10,
         *,
-        n_runs: int = Defaults.n_runs,
-        max_iter: int = Defaults.n_sweeps,
+        n_runs: int = Defaults.plain_runs,
+        max_iter: int | None = None,
+        warm_up: float = Defaults.warm_up,
         doc_topic_prior: float | None = None,
         topic_word_prior: float | None = None,
         random_state: Any = Defaults.seed,
@@ -49,6 +51,7 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         self.n_components = n_components
         self.n_runs = n_runs
         self.max_iter = max_iter
+        self.warm_up = warm_up
         self.doc_topic_prior = doc_topic_prior
         self.topic_word_prior = topic_word_prior
         self.random_state = random_state
@@ -63,10 +66,11 @@ class PrototypeLDA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstima
         check_room_for_pairs(whole("The number of runs", self.n_runs, 1, MAX_RUNS))
         runs = fit_runs(
             corpus, self.n_components, self.n_runs, seed, self.max_iter, self.doc_topic_prior,
-            self.topic_word_prior, n_jobs=self.n_jobs or 1, progress=False,
+            self.topic_word_prior, n_jobs=self.n_jobs or 1, warm_up=self.warm_up, progress=False,
         )  # fmt: skip
         prototype = select_prototype(runs, n_jobs=self.n_jobs or 1)
-        self.model_, self.scores_, self.n_iter_ = prototype.model, prototype.scores, self.max_iter
+        self.model_, self.scores_ = prototype.model, prototype.scores
+        self.n_iter_ = int(runs.log_likelihood.index[-1])
         self.model_.corpus = None  # a pickle must not carry the training documents' words
         self.doc_topic_prior_, self.topic_word_prior_ = self.model_.alpha, self.model_.beta
         self.components_ = self.model_.topic_word_counts + self.model_.beta

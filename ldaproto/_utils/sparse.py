@@ -35,7 +35,7 @@ _STRIP = (0,) * 32
 
 def dot(a: csr_array, b: csr_array) -> NDArray[Any]:
     """``a @ b.T`` as an array, for float matrices of one type. Quickest if ``a`` has few rows."""
-    words, places = np.unique(a.indices, return_inverse=True)
+    words = np.flatnonzero(np.bincount(a.indices, minlength=a.shape[1]))
     slot = np.zeros(a.shape[1], np.uint32)  # the table's row for each word; row 0 is empty
     slot[words] = np.arange(1, len(words) + 1)
     result = np.empty((b.shape[0], -(-a.shape[0] // len(_STRIP)) * len(_STRIP)), a.dtype)
@@ -43,7 +43,7 @@ def dot(a: csr_array, b: csr_array) -> NDArray[Any]:
     for first in range(0, a.shape[0], len(_STRIP)):
         held = slice(a.indptr[first], a.indptr[min(first + len(_STRIP), a.shape[0])])
         table = np.zeros((len(words) + 1, len(_STRIP)), a.dtype)
-        table[places[held] + 1, topics[held] - first] = a.data[held]
+        table[slot[a.indices[held]], topics[held] - first] = a.data[held]
         _add_rows(table, slot, b.indptr, b.indices, b.data, result, first)
     return result[:, : a.shape[0]].T
 

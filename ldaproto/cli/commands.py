@@ -103,7 +103,7 @@ def _analyse(request: Request, corpus: Corpus) -> Analysis:
             source=_source(request),
             **request.sampling,
         )
-    click.echo(f"{analysis}\n\n{analysis.prototype}\n{analysis.stability}\n")
+    click.echo(f"{analysis.prototype}\n{analysis.stability.table().round(3)}\n\n{analysis}\n")
     return analysis
 
 
@@ -168,8 +168,9 @@ def study(request: Request, n_sets: int) -> None:
     from ldaproto._utils.style import figure_files
     from ldaproto.plots import ecdfs
 
-    n_sets, n_runs = whole("The number of sets", n_sets, 2), request.runs or Defaults.n_runs
-    corpus, settings = _read(request), Settings.checked(request.topics, **request.sampling)
+    n_sets, n_runs = whole("The number of sets", n_sets, 2), request.runs or Defaults.plain_runs
+    corpus = _read(request)
+    settings = Settings.checked(request.topics, warm_up=0, **request.sampling)
     with _client(request) as client:
         if client is None:
             duration = in_words(n_sets * estimate_seconds(corpus, settings, n_runs, request.jobs))

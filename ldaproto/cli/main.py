@@ -13,7 +13,7 @@ from ldaproto.cli.messages import plain_messages
 from ldaproto.cli.options import (
     CORPUS_OPTIONS,
     FILE_OPTIONS,
-    REPORT_OPTIONS,
+    FIT_OPTIONS,
     Request,
     with_options,
 )
@@ -34,7 +34,7 @@ def main() -> None:
 @argument("corpus", metavar="FILE", type=PATH)
 @option("--topics", type=int, required=True, help="K, the number of topics.")
 @option("--out", type=PATH, required=True, help="A new folder for the results.")
-@with_options(REPORT_OPTIONS + CORPUS_OPTIONS)
+@with_options(FIT_OPTIONS)
 @plain_messages()
 def fit(**values: Any) -> None:
     """Fit many runs, and write a report, tables and a methods paragraph.
@@ -54,7 +54,7 @@ def fit(**values: Any) -> None:
 @option("--profile", type=click.Choice(["quick", "default", "paper"]), default="default",
         help="For the whole book: how much to compute.")  # fmt: skip
 @option("--compare-topics", metavar="K,K,...", help="Add a chapter that compares these K.")
-@with_options(REPORT_OPTIONS + CORPUS_OPTIONS)
+@with_options(FIT_OPTIONS)
 @plain_messages()
 def book(profile: str, **values: Any) -> None:
     """Build the book, or do what fit does and rerun the paper's chapters on your own corpus."""
@@ -95,7 +95,10 @@ def notebooks(out: Path) -> None:
 @with_options(CORPUS_OPTIONS)
 @plain_messages()
 def study(sets: int, **values: Any) -> None:
-    """Repeat the paper's study: are prototypes more alike than plain runs?"""
+    """Repeat the paper's study: are prototypes more alike than plain runs?
+
+    The sampler is the paper's, with no warm start.
+    """
     from ldaproto.cli import commands
 
     commands.study(Request.of(values), sets)

@@ -19,14 +19,23 @@ FILE_OPTIONS = [
     option("--encoding", metavar="NAME", help="The file's encoding, if it is not recognized."),
 ]
 RUN_OPTIONS = [
-    option("--runs", type=int, help=f"The number of runs.  [default: {Defaults.n_runs}]"),
-    option("--sweeps", default=Defaults.n_sweeps, help="How often each token is drawn anew."),
+    option("--runs", type=int,
+           help=f"The number of runs.  [default: {Defaults.n_runs}; {Defaults.plain_runs} without "
+                "a warm start]"),
+    option("--sweeps", type=int,
+           help=f"How often each token is drawn anew.  [default: {Defaults.n_sweeps}; "
+                f"{Defaults.plain_sweeps} without a warm start]"),
     option("--alpha", type=float, help="The prior on a document's topics.  [default: 1 / topics]"),
     option("--beta", type=float, help="The prior on a topic's words.  [default: 1 / topics]"),
     option("--seed", default=Defaults.seed, help="The seed of the series of runs."),
     option("--jobs", default=-1, help="The number of cores to use; -1 is all."),
     option("--scheduler", metavar="ADDRESS", help="Fit on the workers of this dask scheduler."),
-]
+]  # fmt: skip
+WARM_UP = option(
+    "--warm-up", type=float, metavar="SHARE",
+    help="The share of the sweeps over which the priors fall from flat values. 0 is the paper's "
+         f"sampler.  [default: {Defaults.warm_up}, or what the folder has]",
+)  # fmt: skip
 REPORT_OPTIONS = [
     option("--model", type=click.Choice(MODELS),
            help=f"The model to report. The prototype is the paper's.  [default: {Options.model}]"),
@@ -40,6 +49,7 @@ REPORT_OPTIONS = [
     option("--names-from", type=PATH, metavar="DIR", help="Take over this analysis's topic names."),
 ]  # fmt: skip
 CORPUS_OPTIONS = FILE_OPTIONS + TEXT_OPTIONS + RUN_OPTIONS
+FIT_OPTIONS = [*REPORT_OPTIONS, *CORPUS_OPTIONS, WARM_UP]
 
 
 def with_options(options: list[Any]) -> Callable[[Any], Any]:
@@ -62,12 +72,13 @@ class Request:
     out: Path
     topics: int
     runs: int | None
-    sweeps: int
+    sweeps: int | None
     alpha: float | None
     beta: float | None
     seed: int
     jobs: int
     scheduler: str | None
+    warm_up: float | None = None
     model: str | None = None
     by: tuple[str, ...] = ()
     cluster: str | None = None
@@ -89,4 +100,6 @@ class Request:
     @property
     def sampling(self) -> dict[str, Any]:
         """The keywords of the sampler's settings."""
-        return {"n_sweeps": self.sweeps, "alpha": self.alpha, "beta": self.beta, "seed": self.seed}
+        given = {"n_sweeps": self.sweeps, "alpha": self.alpha, "beta": self.beta}
+        given |= {"seed": self.seed, "warm_up": self.warm_up}
+        return {name: value for name, value in given.items() if value is not None}

@@ -10,7 +10,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from ldaproto._utils.checks import InputError
-from ldaproto._utils.sparse import dot, keep
+from ldaproto._utils.jit import compiled
+from ldaproto._utils.sparse import dot
 from ldaproto.corpus.corpus import Corpus
 from ldaproto.corpus.counting import to_vocabulary
 from ldaproto.models.other_tools import as_topic_model
@@ -24,8 +25,18 @@ SAME_TEXT = 0.5  # however a text is prepared, this share of its words stay the 
 
 def root_shares(counts: csr_array) -> csr_array:
     """The square roots of each row's shares. Their dot product is 1 for equal distributions."""
-    totals = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
-    return keep(counts, np.sqrt(counts.data / totals).astype(np.float32))
+    return csr_array(
+        (_roots(counts.indptr, counts.data), counts.indices, counts.indptr), counts.shape
+    )
+
+
+@compiled
+def _roots(ends: Any, counts: Any) -> Any:
+    roots = np.empty(len(counts), np.float32)
+    for row in range(len(ends) - 1):
+        held = counts[ends[row] : ends[row + 1]]
+        roots[ends[row] : ends[row + 1]] = np.sqrt(held / max(held.sum(), 1e-300))
+    return roots
 
 
 def closeness(a: TopicModel, b: TopicModel) -> NDArray[np.float32]:
@@ -38,14 +49,19 @@ def joined(model: TopicModel, members: NDArray[Any]) -> csr_array:
     return root_shares(csr_array(members.astype(float)) @ model.topic_words)
 
 
-def is_found(close: Any, mine: Any, theirs: Any) -> NDArray[np.bool_]:
-    """Whether two topics are close, and not only through common words.
+def correlates(close: Any, mine: Any, theirs: Any, least: float) -> NDArray[np.bool_]:
+    """Whether two topics' partial correlation, given the corpus's word shares, reaches ``least``.
 
-    Blurred topics are all close to the corpus's word shares, and so to each other. ``mine`` and
-    ``theirs`` say how close, and the partial correlation takes that part out.
+    Blurred topics are all close to the corpus, and so to each other. ``mine`` and ``theirs`` say
+    how close, and the partial correlation takes that part out.
     """
     spread = np.sqrt(np.abs((1 - mine**2) * (1 - theirs**2)))
-    return np.asarray((close >= FOUND) & (close - mine * theirs > DISTINCT * spread - 1e-4))
+    return np.asarray(close - mine * theirs > least * spread - 1e-4)
+
+
+def is_found(close: Any, mine: Any, theirs: Any) -> NDArray[np.bool_]:
+    """Whether two topics are close, and not only through common words."""
+    return np.asarray((close >= FOUND) & correlates(close, mine, theirs, DISTINCT))
 
 
 def best_counterpart(topic: csr_array, others: csr_array, corpus: csr_array) -> tuple[int, bool]:

@@ -1,12 +1,18 @@
 """Stability beside what chance gives. S-CLOP alone is high even on noise."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import InitVar, asdict, dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from ldaproto._utils.checks import InputError, whole
 from ldaproto._utils.threads import limited_to
+from ldaproto.corpus.corpus import Corpus
+from ldaproto.findings.consensus import consensus
+from ldaproto.findings.split_halves import MIN_RUNS, N_SPLITS, split_half_agreement
+from ldaproto.findings.verdict import Grounds, verdict
 from ldaproto.models.runs import Runs, as_runs
 from ldaproto.paper.pairs import score_pairs
 from ldaproto.paper.prototype import Prototype, mean_to_others
@@ -29,6 +35,11 @@ class Stability:
     matched: float
     shuffled_sclop: float
     shuffled_matched: float
+    grounds: InitVar[Callable[[], Grounds] | None] = None
+
+    def __post_init__(self, grounds: Callable[[], Grounds] | None) -> None:
+        """The rest of what the verdict rests on is computed only if it is asked for."""
+        vars(self)["_grounds"] = grounds
 
     @property
     def is_weak(self) -> bool:
@@ -41,21 +52,9 @@ class Stability:
 
     @property
     def verdict(self) -> str:
-        """The figures in plain words, by a rule of thumb of ours that the reference states."""
-        if self.is_weak:
-            return (
-                "Weak: the runs agree hardly more than runs on shuffled text do. Do not interpret "
-                "these topics; try more sweeps, fewer topics, or more or longer documents."
-            )
-        if self.sclop < 0.8 or self.matched < 0.4:
-            return (
-                "Mixed: the runs agree clearly more than runs on shuffled text do, but many "
-                "topics change from run to run. Interpret only those that most runs find."
-            )
-        return (
-            "Good: the runs share clearly more words than on shuffled text. Single topics can "
-            "still be accidents, so check how many runs find each that you interpret: its support."
-        )
+        """Whether the model can be reported, and what to do, by a rule of thumb of ours."""
+        grounds = vars(self)["_grounds"]
+        return verdict(self.is_weak, grounds and grounds())
 
     def table(self) -> pd.DataFrame:
         """The four figures."""
@@ -73,7 +72,8 @@ def stability_with_baseline(
     """Score these runs, and ``n_shuffled`` new ones on their corpus with its tokens shuffled.
 
     A prototype can stand for its runs: its scores, measure and linkage are then used.
-    ``options``, such as ``store`` or ``n_jobs``, go to :func:`fit_runs`.
+    The verdict is on their consensus. ``options``, such as ``store`` or ``n_jobs``, go to
+    :func:`fit_runs`.
     """
     fitted = runs.runs if isinstance(runs, Prototype) else as_runs(runs)
     if fitted.corpus is None or fitted.settings is None:
@@ -90,4 +90,12 @@ def stability_with_baseline(
         else:
             linkage, real = "complete", tuple(score_pairs(prepared(fitted, measure), measure))
         noise = score_pairs(prepared(shuffled, measure, warns=False), measure, linkage)
-    return Stability(*(float(mean_to_others(scores).mean()) for scores in (*real, *noise)))
+    a, b, c, d = (float(mean_to_others(scores).mean()) for scores in (*real, *noise))
+    return Stability(a, b, c, d, partial(_grounds_of_consensus, fitted.corpus, runs))
+
+
+def _grounds_of_consensus(corpus: Corpus, runs: Runs | Prototype) -> Grounds:
+    pooled = consensus(runs.runs if isinstance(runs, Prototype) else runs)
+    n_runs = len(pooled.runs)
+    halves = split_half_agreement(runs, N_SPLITS) if n_runs >= MIN_RUNS else None
+    return Grounds(corpus, n_runs, pooled.n_topics, 0, len(pooled.evidence.holding), halves)

@@ -4,34 +4,30 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 
 from ldaproto._utils.checks import InputError, whole
 from ldaproto._utils.jit import compiled
-from ldaproto._utils.sparse import dot
 from ldaproto._utils.threads import in_parallel
 from ldaproto.findings import group_shares
 from ldaproto.findings.agreement import (
     best_counterpart,
     check_same_documents,
-    closeness,
-    is_found,
     joined,
-    root_shares,
 )
+from ldaproto.findings.counterparts import Counterparts, Searcher
 from ldaproto.findings.outcomes import Outcomes, Themes, doc_topics
 from ldaproto.models.other_tools import as_topic_model
 from ldaproto.models.runs import Runs, as_runs
 from ldaproto.models.topic_model import TopicModel
 
-RELATED = 0.5  # a part of a split, or a merger, is at least this close
-FIRM = 0.8  # a top-10 word is firm if this share of the runs have it in their match's top 20
+FIRM = 0.8  # a top-10 word is firm if this share of the runs have it in a counterpart's top 20
 NOTABLE = 0.1  # splits and mergers are reported from this share of the runs on
 
 
@@ -189,8 +185,13 @@ class Evidence:
     def _corpus_roots(self) -> csr_array:
         return joined(self.model, np.ones((1, self.model.n_topics)))
 
+    @property
+    def holding(self) -> list[int]:
+        """The topics that 80% of the runs or more find."""
+        return list(self.topics.index[self.topics["support"] >= FIRM])
+
     def __repr__(self) -> str:
-        solid = (self.topics["support"] >= FIRM).sum()
+        solid = len(self.holding)
         return (
             f"Evidence of {len(self.runs)} runs: {solid} of {len(self.topics)} topics are "
             f"found by {FIRM:.0%} or more"
@@ -206,58 +207,61 @@ def evidence(model: TopicModel, runs: Runs) -> Evidence:
     model, *aligned = Runs.from_models([given, *runs])
     if any(run.n_topics != model.n_topics for run in runs):
         raise InputError("The model and the runs must have the same number of topics.")
-    itself = [i for i, run in enumerate(aligned) if not (run.topic_words != model.topic_words).nnz]
+    itself = [i for i, run in enumerate(aligned) if _is_copy(run, model)]
     runs = replace(runs, models=aligned)[np.delete(range(len(runs)), itself[:1])]
-    close = in_parallel(lambda run: closeness(model, run), runs)
-    tops = in_parallel(lambda run: run.top_words(20), runs)
-    matches = np.array([linear_sum_assignment(c, maximize=True)[1] for c in close])
+    seen = in_parallel(Searcher(model).look_in, runs)
+    tops = in_parallel(lambda run: run.top_word_columns(20), runs)
 
-    cuts: dict[int, list[list[list[str]]]] = defaultdict(list)  # the words of the two parts
+    cuts: dict[int, list[list[list[str]]]] = defaultdict(list)  # the words of the two main parts
     partners: dict[int, Counter[int]] = defaultdict(Counter)
-    for c, top in zip(close, tops, strict=True):
-        parent, child = c.argmax(axis=0), c.argmax(axis=1)
-        for k in range(model.n_topics):
-            parts = [j for j in np.argsort(-c[k])[:3] if parent[j] == k and c[k, j] >= RELATED]
-            if len(parts) > 1:
-                cuts[k].append([top[j][:3] for j in parts[:2]])
-            together = np.flatnonzero((child == child[k]) & (c[:, child[k]] >= RELATED))
-            if k in together:
-                partners[k].update(int(other) for other in together if other != k)
+    for each, top in zip(seen, tops, strict=True):
+        for k, parts in each.splits.items():
+            cuts[k].append([[model.vocabulary[v] for v in top[j][:3]] for j in parts[:2]])
+        for together in each.mergers:
+            for k, other in permutations(together.tolist(), 2):
+                partners[k][other] += 1
 
     splits = {
-        k: Split(_typical(seen), len(seen) / len(runs))
-        for k, seen in sorted(cuts.items())
-        if len(seen) / len(runs) >= NOTABLE
+        k: Split(_typical(ways), len(ways) / len(runs))
+        for k, ways in sorted(cuts.items())
+        if len(ways) / len(runs) >= NOTABLE
     }
     mergers = {
         k: Merger(partner, times / len(runs))
-        for k, seen in sorted(partners.items())
-        for partner, times in seen.most_common(1)
+        for k, others in sorted(partners.items())
+        for partner, times in others.most_common(1)
         if times / len(runs) >= NOTABLE
     }
-    table = pd.DataFrame({"support": _support(model, runs, close, matches)}).rename_axis("topic")
-    table[["firm_words", "splits_into", "merges_with"]] = ""
-    for k, words in enumerate(model.top_words(10)):
-        seen = Counter(word for top, j in zip(tops, matches[:, k], strict=True) for word in top[j])
-        table.loc[k, "firm_words"] = " ".join(w for w in words if seen[w] >= FIRM * len(runs))
+    support = np.mean([each.is_found for each in seen], axis=0)
+    table = pd.DataFrame({"support": support, "firm_words": _firm_words(model, seen, tops)})
+    table = table.assign(splits_into="", merges_with="").rename_axis("topic")
     for k, (words_of_parts, share) in splits.items():
         described = " | ".join(map(" ".join, words_of_parts))
         table.loc[k, "splits_into"] = f"{described} ({share:.0%} of runs)"
     for k, (partner, share) in mergers.items():
         table.loc[k, "merges_with"] = f"topic {partner} ({share:.0%} of runs)"
 
-    nearest = np.array([c.argmax(axis=0) for c in close])
+    matches, nearest = np.array([(each.match, each.nearest) for each in seen]).swapaxes(0, 1)
     is_average = not itself and model.topic_words.dtype.kind == "f"  # one run's counts are whole
     return Evidence(model, runs, matches, table, splits, mergers, nearest, is_average)
 
 
-def _support(model: TopicModel, runs: Runs, close: Any, matches: Any) -> NDArray[np.float64]:
-    """The share of runs whose match finds each topic."""
-    matched = np.array([c[range(len(c)), match] for c, match in zip(close, matches, strict=True)])
-    corpus = joined(model, np.ones((1, model.n_topics)))
-    mine, *others = (dot(corpus, root_shares(each.topic_words))[0] for each in (model, *runs))
-    theirs = np.take_along_axis(np.array(others), matches, axis=1)
-    return np.asarray(is_found(matched, mine, theirs).mean(axis=0))
+def _is_copy(run: TopicModel, model: TopicModel) -> bool:
+    a, b = run.topic_words, model.topic_words
+    return bool(a.count_nonzero() == b.count_nonzero() and not (a != b).nnz)
+
+
+def _firm_words(model: TopicModel, seen: list[Counterparts], tops: list[Any]) -> list[str]:
+    """Each topic's top words that most runs rank high in a topic that stands for it."""
+    firm = []
+    for k, columns in enumerate(model.top_word_columns(10)):
+        theirs = [
+            {word for j in each.holders[k] for word in top[j].tolist()}
+            for each, top in zip(seen, tops, strict=True)
+        ]
+        kept = [v for v in columns.tolist() if sum(v in run for run in theirs) >= FIRM * len(seen)]
+        firm.append(" ".join(model.vocabulary[v] for v in kept))
+    return firm
 
 
 def _typical(splits: list[list[list[str]]]) -> list[list[str]]:

@@ -12,6 +12,7 @@ from ldaproto.paper.prototype import Prototype, select_prototype
 from ldaproto.paper.similarity import prepared
 
 MIN_RUNS = 6
+N_SPLITS = 2  # in an analysis
 
 
 def split_half_agreement(runs: Runs | Prototype, n_splits: int = 3) -> pd.DataFrame:

@@ -97,19 +97,15 @@ class TopicModel:
     @property
     def importance(self) -> NDArray[np.float64]:
         """I(v, k) of section 3.1, high for a word that is frequent here and rare in the rest."""
-        p = shares(self.topic_word_counts)
-        log_p = np.log(p + 1e-5)
-        return np.asarray(p * (log_p - log_p.mean(axis=0)))
+        from ldaproto.models.importance import importance
+
+        return dense(importance(self.topic_words))
 
     def top_word_columns(self, n: int = 20) -> list[NDArray[np.int64]]:
         """The columns of the words that ``top_words`` gives."""
-        n, matrix = whole("The number of words", n, 1), self.topic_words
-        columns = []
-        for k, importance in enumerate(self.importance):
-            held = slice(matrix.indptr[k], matrix.indptr[k + 1])
-            words, counts = matrix.indices[held], matrix.data[held].astype(float)
-            columns.append(words[np.lexsort((words, -counts, -importance[words]))[:n]])
-        return columns
+        from ldaproto.models.importance import most_important
+
+        return most_important(self.topic_words, whole("The number of words", n, 1))
 
     def top_words(self, n: int = 20) -> list[list[str]]:
         """For each topic, up to ``n`` of its words, the most important first."""

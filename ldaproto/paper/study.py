@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from ldaproto._utils import files, manifests
-from ldaproto._utils.checks import MAX_RUNS, InputError, whole
+from ldaproto._utils.checks import MAX_RUNS, InputError, warn, whole
 from ldaproto._utils.memory import need_memory
 from ldaproto._utils.progress import progress_bar
 from ldaproto._utils.threads import limited_to
@@ -96,9 +96,9 @@ def run_study(
     corpus: Corpus,
     n_topics: int,
     n_sets: int = Defaults.n_sets,
-    n_runs: int = Defaults.n_runs,
+    n_runs: int = Defaults.plain_runs,
     seed: int = Defaults.seed,
-    n_sweeps: int = Defaults.n_sweeps,
+    n_sweeps: int = Defaults.plain_sweeps,
     alpha: float | None = None,
     beta: float | None = None,
     n_jobs: int = -1,
@@ -115,15 +115,19 @@ def run_study(
     Each set gives a prototype of all its runs, and of a random subsample of each of ``sizes``.
     Only scores and the prototypes' words are kept. With ``store``, the same call again resumes,
     and more sets extend the study. ``runs`` are runs of this series that are already fitted.
-    The other arguments are those of :func:`fit_runs`.
+    The sampler is the paper's, with no warm start. The other arguments are those of
+    :func:`fit_runs`.
     """
-    settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed)
+    settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed, warm_up=0)
     n_sets = whole("The number of sets", n_sets, 2, 10_000)
     n_runs = whole("The number of runs in a set", n_runs, 3, MAX_RUNS)
     sizes = _sizes(sizes, n_runs)
     check_room_for_pairs(n_runs)
     need_memory(8 * n_sets * (n_runs**2 + len(sizes) * n_sets), "This study", "Take fewer sets.")
     workers = workers_for(corpus, settings, n_runs, n_jobs, client)
+    if isinstance(runs, Runs) and runs.settings and runs.settings.warm_up:
+        warn("The study fits its own runs, since these had a warm start. Fit them with warm_up=0.")
+        runs = None
     if runs and not _are_of_series(runs, corpus, settings):
         raise InputError(
             "Give Runs of the study's series: these have another corpus or other settings."

@@ -9,18 +9,20 @@ from typing import Any
 from ldaproto._utils import files, manifests
 from ldaproto._utils.checks import MAX_RUNS, InputError, collecting_warnings, warn, whole
 from ldaproto._utils.memory import need_memory
+from ldaproto._utils.progress import steps
 from ldaproto._utils.threads import limited_to
 from ldaproto.corpus.columns import are_private
 from ldaproto.corpus.corpus import Corpus
 from ldaproto.findings.baseline import stability_with_baseline
-from ldaproto.findings.consensus import bytes_for_consensus
-from ldaproto.models.settings import Defaults, Settings
+from ldaproto.findings.consensus import CONSENSUS_VERSION
+from ldaproto.findings.grouping import bytes_for_grouping
+from ldaproto.models.settings import Settings
 from ldaproto.paper.clustering import linkage_number
 from ldaproto.paper.pairs import BYTES_A_PAIR
 from ldaproto.paper.prototype import select_prototype
 from ldaproto.paper.similarity import DEFAULT_MEASURE, Measure, check_measure, prepared
 from ldaproto.results import codebook, storing
-from ldaproto.results.analysis import Analysis, tell
+from ldaproto.results.analysis import Analysis, judged, tell
 from ldaproto.results.comparisons import columns_to_compare
 from ldaproto.results.folder import check_results_folder
 from ldaproto.results.options import Options, Source
@@ -55,14 +57,14 @@ def analyse(
 ) -> Analysis:
     """Fit many runs and analyse them, as ``ldaproto fit`` does.
 
-    A folder remembers ``model``, ``by``, ``cluster``, ``title`` and ``excerpt``, and they keep
-    their values there if they are left out. Arguments that are not listed here, such as ``seed``,
-    ``n_sweeps`` and ``n_jobs``, are those of :func:`fit_runs`.
+    A folder remembers ``model``, ``by``, ``cluster``, ``title``, ``excerpt`` and ``warm_up``, and
+    they keep their values there if they are left out. Arguments that are not listed here, such as
+    ``seed``, ``n_sweeps`` and ``n_jobs``, are those of :func:`fit_runs`.
 
     Args:
         corpus: The documents.
         n_topics: K, the number of topics.
-        n_runs: The number of runs: 100, or as many as the folder has if that is more.
+        n_runs: The number of runs: as for :func:`fit_runs`, or the folder's if that is more.
         out: A folder for the runs, the tables and ``report.html``. The same call again resumes.
         model: The model to report: ``"consensus"``, or the paper's ``"prototype"``.
         by: Columns to compare the topics' shares by. Without any, evident ones are chosen.
@@ -75,7 +77,7 @@ def analyse(
         source: For the command line, which says here how it read the corpus.
     """
     folder = None if out is None else Path(out).expanduser()
-    settings = Settings.checked(n_topics, **sampling)
+    settings = stored_runs.settings_for(folder, n_topics, **sampling)
     check_measure(measure)
     linkage_number(linkage)
     if folder:
@@ -89,7 +91,7 @@ def analyse(
             "The ids are sentences or paths, and would stand in every table although nothing is "
             "to be quoted. Name a column of numbers or short labels with --id."
         )
-    ids = _run_numbers(folder, n_runs, first_run, ids)
+    ids = _run_numbers(folder, settings, n_runs, first_run, ids)
     workers = workers_for(corpus, settings, len(ids), n_jobs, client)
     _check_memory(workers, len(ids))
     columns = columns_to_compare(corpus, options)
@@ -113,29 +115,43 @@ def analyse(
         runs = fit_with(workers, corpus, ids, folder and folder / "runs", progress)
         analysis = Analysis(runs, **asdict(options))
         analysis.folder, analysis.source, analysis.warnings = folder, source, warnings
-        if progress:
-            tell("Comparing the runs, and fitting a few on shuffled text as a baseline.")
         saved = _saved_if_sound(folder)
-        _compare(analysis, saved, measure, linkage)
-        analysis.stability = stability_with_baseline(
-            analysis.prototype, store=folder and _baseline_folder(folder, analysis),
-            n_jobs=n_jobs, client=client, progress=progress,
-        )  # fmt: skip
-        rows = codebook.read_rows(folder, before.model) if folder else []
-        _name(analysis, rows, saved, before.model, borrowed)
-        _ = analysis.tables, analysis.view  # now, within the limit on cores
-        if folder:
-            storing.write(analysis, folder)
+        _keep_consensus(analysis, saved)
+        with steps(7 if folder else 6, progress) as begin:
+            begin("comparing the runs in pairs")
+            _compare(analysis, saved, measure, linkage)
+            begin("fitting a baseline on shuffled text")
+            baseline = stability_with_baseline(
+                analysis.prototype, store=folder and _baseline_folder(folder, analysis),
+                n_jobs=n_jobs, client=client, progress=False,
+            )  # fmt: skip
+            analysis.stability = judged(analysis, asdict(baseline))
+            begin("finding the consensus")
+            rows = codebook.read_rows(folder, before.model) if folder else []
+            _name(analysis, rows, saved, before.model, borrowed)
+            begin("analysing halves of the runs")
+            _ = analysis.halves
+            begin("looking for each topic in each run")
+            _ = analysis.evidence, analysis.other_evidence
+            begin("making the tables and the report")
+            _ = analysis.tables, analysis.view
+            if folder:
+                begin("writing the files")
+                storing.write(analysis, folder)
     return analysis
 
 
 def _run_numbers(
-    folder: Path | None, n_runs: int | None, first_run: int, ids: Iterable[int] | None
+    folder: Path | None,
+    settings: Settings,
+    n_runs: int | None,
+    first_run: int,
+    ids: Iterable[int] | None,
 ) -> list[int]:
     """The runs to analyse, if they leave out none that the folder's results rest on."""
     reported = reported_runs(folder) if folder else []
     if n_runs is None:
-        n_runs = max(Defaults.n_runs, len(reported))
+        n_runs = max(settings.default_runs, len(reported))
     numbers = run_numbers(whole("The number of runs", n_runs, 3, MAX_RUNS), first_run, ids)
     if not set(reported) <= set(numbers):
         raise InputError(
@@ -151,7 +167,12 @@ def _check_memory(workers: Workers, n_runs: int) -> None:
     layout, k = workers.layout, workers.settings.n_topics
     kept = n_runs * layout.bytes_a_result(k) + BYTES_A_PAIR * n_runs**2
     tables = k * (120 * len(layout.doc_lengths) + 60 * len(layout.word_counts))
-    steps = layout.bytes_a_run(k), bytes_for_consensus(n_runs, k), tables, 8.5 * (4 * k) ** 2
+    steps = (
+        layout.bytes_a_run(k),
+        bytes_for_grouping(n_runs, k, len(layout.word_counts)),
+        tables,
+        8.5 * (4 * k) ** 2,
+    )
     need_memory(kept + max(steps), f"Analysing {n_runs:,} runs", "Ask for fewer runs or topics.")
 
 
@@ -159,6 +180,18 @@ def _saved_if_sound(folder: Path | None) -> Saved | None:
     with suppress(InputError):
         return Saved.read(folder) if folder else None
     return None
+
+
+def _keep_consensus(analysis: Analysis, saved: Saved | None) -> None:
+    """The same runs keep their stored consensus, even one that an earlier method gave."""
+    if saved and reported_runs(saved.folder) == analysis.runs.ids:
+        analysis.consensus = saved.consensus(analysis.runs)
+    elif saved and saved.consensus_version != CONSENSUS_VERSION:
+        warn(
+            f"The consensus in this folder came from version {saved.consensus_version} of the "
+            f"method. With the new runs it comes from version {CONSENSUS_VERSION}, so its topics "
+            "and their numbers differ from those in the earlier tables."
+        )
 
 
 def _compare(analysis: Analysis, saved: Saved | None, measure: Measure, linkage: str) -> None:

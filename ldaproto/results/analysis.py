@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Mapping
+from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import pandas as pd
@@ -13,8 +15,9 @@ from ldaproto._utils.checks import InputError
 from ldaproto.corpus.reading import Source as Documents
 from ldaproto.findings.baseline import Stability, stability_with_baseline
 from ldaproto.findings.consensus import Consensus, consensus
-from ldaproto.findings.evidence import FIRM, Evidence, evidence
-from ldaproto.findings.split_halves import MIN_RUNS, split_half_agreement
+from ldaproto.findings.evidence import Evidence, evidence
+from ldaproto.findings.split_halves import MIN_RUNS, N_SPLITS, split_half_agreement
+from ldaproto.findings.verdict import Grounds, unit_of
 from ldaproto.models.runs import Runs, as_runs
 from ldaproto.models.topic_model import TopicModel
 from ldaproto.paper.prototype import Prototype, select_prototype
@@ -29,8 +32,6 @@ from ldaproto.results.options import Options, Source
 from ldaproto.results.report.page import report_view
 from ldaproto.results.saved import read_summary
 from ldaproto.results.tables import result_tables
-
-N_SPLITS = 2
 
 
 class Analysis:
@@ -60,7 +61,7 @@ class Analysis:
     @property
     def unit(self) -> str:
         """Whether a row of the corpus is a "document", or a "passage" of one."""
-        return "document" if self.corpus.parents is None else "passage"
+        return unit_of(self.corpus)
 
     @cached_property
     def prototype(self) -> Prototype:
@@ -84,8 +85,12 @@ class Analysis:
 
     @cached_property
     def stability(self) -> Stability:
-        """S-CLOP beside its value on shuffled text."""
-        return stability_with_baseline(self.prototype)
+        """S-CLOP beside its value on shuffled text, and the ``verdict`` on the reported model."""
+        return judged(self, asdict(stability_with_baseline(self.prototype)))
+
+    def _grounds(self) -> Grounds:
+        counts = len(self.runs), self.model.n_topics, len(self.junk), len(self.holding)
+        return Grounds(self.corpus, *counts, self.halves, self.options.model)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -119,8 +124,7 @@ class Analysis:
     @property
     def holding(self) -> list[int]:
         """The topics that 80% of the runs or more find, without junk."""
-        support = self.evidence.topics["support"]
-        return [k for k in support.index[support >= FIRM] if k not in self.junk]
+        return [k for k in self.evidence.holding if k not in self.junk]
 
     @cached_property
     def four_runs(self) -> dict[int, str]:
@@ -228,16 +232,12 @@ class Analysis:
         for k, share, words in self.model.summary(8).itertuples():
             name = f"{names[k]}: " if k in names else ""
             lines.append(f"{k:5} {share:6.1%} {support[k]:7.0%}  {name}{words}")
-        n_topics = self.model.n_topics - len(self.junk)
-        lines.append(
-            f"\n{len(self.holding)} of {n_topics} topics hold: 80% of the runs or more find them."
-        )
-        if self.agreement is not None:
-            lines.append(
-                f"Two halves of the runs give {self.agreement:.0%} of the {self.unit}s the same "
-                "main topic."
-            )
-        return "\n".join(lines)
+        return "\n".join([*lines, "", fill(self.stability.verdict, 100)])
+
+
+def judged(analysis: Analysis, figures: Mapping[str, Any]) -> Stability:
+    """The baseline's four figures, with a verdict that rests on this analysis."""
+    return Stability(**figures, grounds=analysis._grounds)
 
 
 def tell(message: str) -> None:

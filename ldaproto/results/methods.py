@@ -27,6 +27,7 @@ from ldaproto.paper.other_similarities import (
 from ldaproto.paper.similarity import Jaccard, Measure
 from ldaproto.results.options import Options
 from ldaproto.sampler.gibbs import SAMPLER_VERSION
+from ldaproto.sampler.warm_up import flat_priors
 
 if TYPE_CHECKING:
     from ldaproto.results.analysis import Analysis
@@ -60,11 +61,21 @@ def _block(text: str) -> str:
 
 def _sampling(analysis: Analysis) -> str:
     settings = analysis.settings
-    return (
+    fitted = (
         f"We fitted latent Dirichlet allocation (Blei et al. 2003) with K = {settings.n_topics} "
         f"topics {len(analysis.runs)} times, by collapsed Gibbs sampling (Griffiths and Steyvers "
         f"2004) with {settings.n_sweeps:,} sweeps, symmetric priors alpha = {settings.alpha:.4g} "
         f"and beta = {settings.beta:.4g}, and seed {settings.seed}."
+    )
+    if not settings.warm_sweeps:
+        return fitted
+    alpha, beta = flat_priors(
+        settings, analysis.corpus.counts.sum(axis=1), len(analysis.corpus.vocabulary)
+    )
+    return (
+        f"{fitted} Each run had a warm start, which ldaproto adds: over the first "
+        f"{counted(settings.warm_sweeps, 'sweep')}, the priors fell geometrically to these values "
+        f"from alpha = {alpha:.3g} and beta = {beta:.3g}."
     )
 
 
@@ -103,7 +114,8 @@ def _reported_model(analysis: Analysis) -> str:
         return (
             f"We report the consensus of the {len(analysis.runs)} runs, which pools their topics "
             "into K groups and averages each group's counts. The consensus is ldaproto's own "
-            "method; Rieger et al. instead select the most typical run, the prototype."
+            f"method (version {analysis.consensus.version}); Rieger et al. instead select the "
+            "most typical run, the prototype."
         )
     tie = ""
     if len(prototype.tied) > 1:
@@ -128,7 +140,7 @@ def _evidence(analysis: Analysis) -> Iterator[str]:
         yield f"We added up the shares of {n_joined} topics into {counted(n_themes, 'theme')}."
     yield (
         f"By ldaproto's own checks, {len(analysis.holding)} of the {counted(n_topics, 'topic')} "
-        "had a close match in at least 80% of the runs."
+        "were found by at least 80% of the runs, whole or in a theme that a run cut differently."
     )
     if analysis.agreement is not None:
         yield (
@@ -171,7 +183,8 @@ def how_to_repeat(analysis: Analysis) -> str:
     settings, options, ids = analysis.settings, analysis.options, analysis.runs.ids
     priors = {"alpha": settings.alpha, "beta": settings.beta}
     values: dict[str, Any] = {"n_topics": settings.n_topics, "n_runs": len(ids)}
-    values |= {"n_sweeps": settings.n_sweeps, "seed": settings.seed, "model": options.model}
+    values |= {"n_sweeps": settings.n_sweeps, "warm_up": settings.warm_up}
+    values |= {"seed": settings.seed, "model": options.model}
     values |= {name: prior for name, prior in priors.items() if prior != 1 / settings.n_topics}
     changed = {k: v for k, v in asdict(options).items() if v != getattr(Options, k)}
     values |= changed | {"out": analysis.folder.resolve().name if analysis.folder else "results"}
@@ -187,7 +200,7 @@ def how_to_repeat(analysis: Analysis) -> str:
     words += analysis.source.arguments
     for option, value in values.items():
         for each in value if isinstance(value, tuple) else [value]:
-            words += [f"--{option.removeprefix('n_')}", str(each)]
+            words += [f"--{option.removeprefix('n_').replace('_', '-')}", str(each)]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 

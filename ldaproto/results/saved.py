@@ -7,10 +7,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from ldaproto._utils import files, manifests
 from ldaproto._utils.checks import InputError
+from ldaproto.findings.consensus import Consensus
+from ldaproto.models.runs import Runs
 from ldaproto.models.topic_model import TopicModel
 from ldaproto.results.codebook import Codebook, Row, read_rows
 from ldaproto.results.folder import SUMMARY, check_finished
@@ -112,6 +116,37 @@ class Saved:
             kind: TopicModel(self.arrays[kind], corpus.vocabulary, None, *priors, corpus)
             for kind in MODELS
         }
+
+    @property
+    def consensus_version(self) -> int:
+        """The version of the method that gave the stored consensus."""
+        return int(self.summary.get("consensus", 1))
+
+    def consensus(self, runs: Runs) -> Consensus:
+        """The consensus that the folder's tables show, whichever method gave it."""
+        model = self.models["consensus"]
+        documents = self.arrays.get("consensus_documents")
+        return Consensus(
+            **vars(model) | {"doc_topics": self._tabled(model) if documents is None else documents},
+            runs=runs,
+            version=self.consensus_version,
+        )
+
+    def _tabled(self, model: TopicModel) -> csr_array:
+        """The documents' counts. Format 1 has them only as shares in a table, which may be lost."""
+        corpus, k = self.store.corpus, model.n_topics
+        try:
+            table = pd.read_csv(self.folder / "consensus-documents.csv", dtype={"id": str})
+            theta = table[[f"topic_{topic}" for topic in range(k)]].to_numpy(float)
+            is_whole = table["id"].fillna("").str.lstrip("'").tolist() == [
+                str(name).lstrip("'") for name in corpus.documents["id"]
+            ]
+        except (OSError, ValueError, KeyError):
+            is_whole = False
+        if not is_whole or np.isnan(theta).any():
+            theta = model.transform(corpus)
+        lengths = corpus.counts.sum(axis=1)[:, None]
+        return csr_array(np.maximum(theta * (lengths + k * model.alpha) - model.alpha, 0))
 
     @property
     def codebook(self) -> Codebook:

@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 EXCEL_ROWS = 1_048_575
 _CELL_LETTERS, _SHEET_LETTERS = 32_767, 31
@@ -21,21 +21,46 @@ def _as_text(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def _csv_cells(column: pd.Series) -> NDArray[Any]:
-    """Rounded shares repeat, so it is quick to write each distinct number once."""
+def _is_short_number(column: pd.Series) -> bool:
+    """Whether ten decimals write each value exactly, as they do rounded shares."""
+    return bool(
+        column.dtype == float and (column.abs() <= 1).all() and column.round(10).equals(column)
+    )
+
+
+def _number_lines(columns: list[pd.Series]) -> list[str]:
+    """pandas writes numbers many times faster as JSON than as CSV."""
+    text = pd.concat(columns, axis=1).to_json(orient="values", double_precision=10)
+    return str(text)[2:-2].split("],[")
+
+
+def _cell_lines(rows: Iterable[Iterable[Any]]) -> list[str]:
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(rows)
+    return ["" if line == '""\r\n' else line[:-2] for line in lines]
+
+
+def _cells(column: pd.Series) -> list[Any]:
     if column.dtype.kind in "biufM":
-        positions, distinct = pd.factorize(column)
-        return np.array([*pd.Series(distinct).astype(str), ""], object)[positions]
-    return np.fromiter(map(_as_text, column.astype(object).where(column.notna(), "")), object)
+        return list(column.astype(str).where(column.notna(), "").tolist())
+    return [_as_text(value) for value in column.astype(object).where(column.notna(), "").tolist()]
 
 
 def csv_text(table: pd.DataFrame) -> str:
     """A table as CSV in which no cell is a formula."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_as_text, table.columns))
-    writer.writerows(zip(*(_csv_cells(column) for _, column in table.items()), strict=True))
-    return text.getvalue()
+    table, blocks = table.reset_index(drop=True), []
+    for are_numbers, group in groupby((column for _, column in table.items()), _is_short_number):
+        columns = list(group)
+        blocks.append(
+            _number_lines(columns)[: len(table)]
+            if are_numbers
+            else _cell_lines(zip(*map(_cells, columns), strict=True))
+        )
+    lines = [
+        *_cell_lines([map(_as_text, table.columns)]),
+        *map(",".join, zip(*blocks, strict=True)),
+    ]
+    return "\r\n".join([*lines, ""])
 
 
 def csv_file(table: pd.DataFrame) -> bytes:

@@ -11,14 +11,12 @@ from ldaproto import __version__
 from ldaproto._utils import files, manifests
 from ldaproto.corpus import phrases
 from ldaproto.corpus.stored_corpus import corpus_file
-from ldaproto.findings.baseline import Stability
-from ldaproto.findings.consensus import Consensus
 from ldaproto.paper import other_similarities, similarity
 from ldaproto.paper.prototype import Prototype
 from ldaproto.paper.sclop import pruned_and_scored
 from ldaproto.paper.similarity import Measure
 from ldaproto.results import codebook, spreadsheets
-from ldaproto.results.analysis import Analysis, tell
+from ldaproto.results.analysis import Analysis, judged, tell
 from ldaproto.results.folder import SUMMARY, replace_results
 from ldaproto.results.methods import methods_file
 from ldaproto.results.report.page import report_file
@@ -67,6 +65,7 @@ def write(analysis: Analysis, folder: Path) -> None:
         "runs": analysis.runs.ids,
         "measure": measure_record(prototype.measure),
         "linkage": prototype.linkage,
+        "consensus": analysis.consensus.version,
         "stability": asdict(analysis.stability),
         "halves": None if analysis.halves is None else analysis.halves.to_dict("index"),
         "methods": analysis.methods,
@@ -85,7 +84,7 @@ def write(analysis: Analysis, folder: Path) -> None:
 
 
 def restore(analysis: Analysis, saved: Saved) -> None:
-    """Give an analysis the stored results of its runs, so that it computes none of them again."""
+    """Give an analysis the stored scores of its runs, so that it computes none of them again."""
     summary, arrays, runs = saved.summary, saved.arrays, analysis.runs
     measure: Measure = similarity.DEFAULT_MEASURE
     if record := summary["measure"]:
@@ -93,12 +92,7 @@ def restore(analysis: Analysis, saved: Saved) -> None:
     analysis.prototype = Prototype(
         runs, arrays["pairwise"], arrays["matched"], measure, summary["linkage"]
     )
-    priors, corpus = (analysis.settings.alpha, analysis.settings.beta), analysis.corpus
-    analysis.consensus = Consensus(
-        arrays["consensus"], corpus.vocabulary, arrays["consensus_documents"], *priors, corpus,
-        runs=runs,
-    )  # fmt: skip
-    analysis.stability = Stability(**summary["stability"])
+    analysis.stability = judged(analysis, summary["stability"])
     analysis.halves = None
     if summary["halves"]:
         analysis.halves = pd.DataFrame.from_dict(summary["halves"], "index").rename_axis("model")
@@ -113,6 +107,7 @@ def open_analysis(folder: files.PathLike) -> Analysis:
     saved = Saved.read(folder)
     analysis = Analysis(saved.store.runs(reported_runs(saved.folder)), **asdict(saved.options))
     analysis.folder, analysis.summary = saved.folder, saved.summary
+    analysis.consensus = saved.consensus(analysis.runs)
     if saved.summary:
         restore(analysis, saved)
         analysis.methods, analysis.warnings = saved.summary["methods"], saved.summary["warnings"]

@@ -14,6 +14,7 @@ from ldaproto._utils.simd import aligned_zeros, native_width
 from ldaproto.models.settings import Settings
 from ldaproto.models.topic_model import RunCounts
 from ldaproto.sampler import gibbs
+from ldaproto.sampler.warm_up import priors_by_sweep
 
 BLOCK_TOKENS = 1_000_000
 
@@ -110,14 +111,16 @@ def fit_batch(
     n = lanes_for(len(ids))
     lanes, row = (0,) * n, (0,) * (gibbs.COLUMNS * n)
     state = initial_state(layout, settings, ids, n)
-    priors = np.float32(settings.alpha), np.float32(settings.beta)
     gibbs.start(layout.tokens, state, settings.n_topics, lanes)
     shape = -1, len(state.totals) // len(state.sums), len(state.sums) // n, n
     word_topic, doc_topic = state.word_topic.reshape(shape), state.doc_topic.reshape(shape)
     traced, trace = set(settings.traced_sweeps), []
     log_likelihood = _likelihood(layout, settings)
-    for sweep in range(1, settings.n_sweeps + 1):
-        gibbs.sweep(layout.tokens, state, *priors, stop, lanes, row)
+    n_words, is_topic = len(layout.word_counts), np.isfinite(state.mass)
+    priors = priors_by_sweep(settings, layout.doc_lengths, n_words)
+    for sweep, (alpha, beta) in enumerate(priors, 1):
+        state.mass[is_topic] = n_words * beta
+        gibbs.sweep(layout.tokens, state, np.float32(alpha), np.float32(beta), stop, lanes, row)
         if stop[0]:
             return []
         if sweep in traced:

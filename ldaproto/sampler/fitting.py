@@ -12,16 +12,16 @@ from ldaproto.corpus.corpus import Corpus
 from ldaproto.models.runs import Runs
 from ldaproto.models.settings import Defaults, Settings
 from ldaproto.sampler.chains import Layout
-from ldaproto.sampler.stored_runs import Store
+from ldaproto.sampler.stored_runs import Store, settings_for
 from ldaproto.sampler.workers import Workers
 
 
 def fit_runs(
     corpus: Corpus,
     n_topics: int,
-    n_runs: int = Defaults.n_runs,
+    n_runs: int | None = None,
     seed: int = Defaults.seed,
-    n_sweeps: int = Defaults.n_sweeps,
+    n_sweeps: int | None = None,
     alpha: float | None = None,
     beta: float | None = None,
     first_run: int = 0,
@@ -29,6 +29,7 @@ def fit_runs(
     store: files.PathLike | None = None,
     client: Any = None,
     *,
+    warm_up: float | None = None,
     ids: Iterable[int] | None = None,
     trace_points: int = Defaults.trace_points,
     progress: bool = True,
@@ -40,21 +41,27 @@ def fit_runs(
     Args:
         corpus: The documents.
         n_topics: K, the number of topics.
-        n_runs: R, the number of runs.
+        n_runs: R, the number of runs. The default is 256, or 100 without a warm start.
         seed: The seed of the whole series of runs.
-        n_sweeps: How often each token's topic is drawn anew.
+        n_sweeps: How often each token's topic is drawn anew. The default is 250, or 1,000
+            without a warm start.
         alpha: The prior on a document's topics. The default is 1 / K.
         beta: The prior on a topic's words. The default is 1 / K.
         first_run: The number of the first run.
         n_jobs: The number of threads; -1 is one for each core.
         store: A folder that keeps each finished run. The same call again resumes.
         client: A ``dask.distributed.Client``, to fit on its workers.
+        warm_up: The share of the sweeps over which the priors fall from flat values to ``alpha``
+            and ``beta``. The default is 0.8, or what ``store`` has. 0 is the paper's sampler.
         ids: The numbers of the runs to fit, in place of ``n_runs`` and ``first_run``.
         trace_points: At how many sweeps to record the log-likelihood.
         progress: Whether to show a progress bar when the work takes a while.
     """
-    settings = Settings.checked(n_topics, n_sweeps, alpha, beta, seed, trace_points)
-    ids = run_numbers(n_runs, first_run, ids)
+    settings = settings_for(
+        store, n_topics, n_sweeps=n_sweeps, alpha=alpha, beta=beta, seed=seed,
+        trace_points=trace_points, warm_up=warm_up,
+    )  # fmt: skip
+    ids = run_numbers(settings.default_runs if n_runs is None else n_runs, first_run, ids)
     workers = workers_for(corpus, settings, len(ids), n_jobs, client)
     return fit_with(workers, corpus, ids, store, progress)
 

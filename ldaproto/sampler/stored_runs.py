@@ -23,12 +23,25 @@ MODEL_FILE = "models.npz"  # beside the store, once its runs are analysed
 
 def identity(corpus: Corpus, settings: Settings) -> dict[str, Any]:
     """What must be the same for stored work to be resumed."""
-    return {"corpus": corpus.fingerprint, "sampler": SAMPLER_VERSION, **asdict(settings)}
+    about = {"corpus": corpus.fingerprint, "sampler": SAMPLER_VERSION, **asdict(settings)}
+    if not settings.warm_up:
+        del about["warm_up"]
+    return about
 
 
 def stored_settings(manifest: dict[str, Any]) -> Settings:
-    """The sampler's settings in a manifest."""
-    return Settings(**{field.name: manifest[field.name] for field in fields(Settings)})
+    """The sampler's settings in a manifest. One of plain runs has no ``warm_up``."""
+    stored: dict[str, Any] = {"warm_up": 0.0} | manifest
+    return Settings(**{field.name: stored[field.name] for field in fields(Settings)})
+
+
+def settings_for(folder: files.PathLike | None, n_topics: int, **sampling: Any) -> Settings:
+    """``Settings.checked``, but a ``warm_up`` that is left out is that of the folder's runs."""
+    if folder is not None and sampling.get("warm_up") is None:
+        with suppress(InputError):
+            manifest = manifests.read_manifest(manifests.located(folder, "runs"), "runs")
+            sampling["warm_up"] = manifest.get("warm_up", 0)
+    return Settings.checked(n_topics, **sampling)
 
 
 def run_path(folder: Path, run: int) -> Path:
