@@ -32,7 +32,7 @@ runs = lp.fit_runs(corpus, n_topics, n_runs, n_sweeps=n_sweeps, store=store, **o
 
 # %% tags=["report"]
 if analysis := globals().get("analysis"):  # in a user's own book, all this is computed already
-    runs, prototype, stability = analysis.runs, analysis.prototype, analysis.stability
+    runs, prototype, stability = analysis.prototype.runs, analysis.prototype, analysis.stability
 
 # %% [markdown] tags=["lesson"]
 # ## Four runs by hand

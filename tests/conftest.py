@@ -29,6 +29,11 @@ def runs(corpus):
     return lp.fit_runs(corpus, 6, n_runs=12, n_sweeps=40)
 
 
+@pytest.fixture(scope="session")
+def plain_runs(corpus):
+    return lp.fit_runs(corpus, 6, n_runs=12, n_sweeps=40, warm_up=0)
+
+
 @pytest.fixture(scope="session", params=["small-k8", "news-k50"])
 def reference(request):
     """Runs fitted in R, and the R package's results for each measure."""

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solve
 from scipy.sparse import csr_array, vstack
 
 from ldaproto._utils.jit import compiled
@@ -20,7 +19,7 @@ from ldaproto.findings.agreement import root_shares
 from ldaproto.findings.kinds import CANDIDATES_A_KIND, number_of_kinds, sort_into_kinds
 from ldaproto.models.topic_model import shares
 
-PRICE = 0.1  # of each unit of weight in a mixture; it keeps the mixtures small
+PRICE = np.float32(0.1)  # of each unit of weight in a mixture; it keeps the mixtures small
 LEAST_WEIGHT = 0.02  # beside the largest in its mixture
 N_ROUNDS = 8
 REFITS_A_ROUND = 2
@@ -43,14 +42,14 @@ def group_weights(runs: list[csr_array]) -> list[csr_array]:
     topics = vstack([roots[i] for i in order], format="csr")
 
     members = sort_into_kinds(topics, number_of_kinds(k))
-    means = (members @ topics).toarray() / np.maximum(members.sum(axis=1), 1)[:, None]
-    recipes = _search((means @ means.T).astype(float), members.sum(axis=1, dtype=float), k)
-    patterns = recipes.astype(np.float32) @ means
-    sparse, alike = csr_array(patterns), (patterns @ patterns.T).astype(float)
+    sizes = members.sum(axis=1)
+    means = (members @ topics).toarray() / np.maximum(sizes, 1)[:, None]
+    patterns = _search(means @ means.T, sizes, k) @ means
+    sparse, alike = csr_array(patterns), patterns @ patterns.T
 
     def weights_from(first: int) -> list[csr_array]:
         close = dot(sparse, vstack(roots[first : first + RUNS_A_TASK], format="csr")).T
-        weights = _mixtures(np.ascontiguousarray(close, float), alike) ** 2
+        weights = _mixtures(np.ascontiguousarray(close), alike).astype(float) ** 2
         weights[range(len(close)), close.argmax(axis=1)] += 1e-12  # for a topic that is like none
         weights[weights < LEAST_WEIGHT * weights.max(axis=1, keepdims=True)] = 0
         return [csr_array(shares(run)) for run in np.split(weights, len(weights) // k)]
@@ -65,7 +64,7 @@ def _search(kinds: NDArray[Any], sizes: NDArray[Any], k: int) -> NDArray[Any]:
         """The recipes for length 1, and the patterns' dot products with kinds and each other."""
         close = kinds @ recipes.T
         alike = recipes @ close
-        lengths = np.sqrt(np.maximum(alike.diagonal(), 1e-12))
+        lengths = np.sqrt(np.where(alike.diagonal() > 1e-6, alike.diagonal(), np.inf))
         return recipes / lengths[:, None], close / lengths, alike / np.outer(lengths, lengths)
 
     def refitted(recipes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
@@ -73,15 +72,15 @@ def _search(kinds: NDArray[Any], sizes: NDArray[Any], k: int) -> NDArray[Any]:
         for _ in range(REFITS_A_ROUND):
             recipes, close, alike = products(recipes)
             mixtures = _mixtures(close, alike)
-            used, stay = csr_array(mixtures.T * sizes), 1e-6  # an unused pattern stays
-            system = used @ mixtures + stay * np.eye(len(recipes))
-            recipes = solve(system, used.toarray() + stay * recipes, assume_a="pos")
+            used, stay = csr_array(mixtures.T * sizes), 1e-3  # an unused pattern stays
+            inverse = np.linalg.inv(used @ mixtures + stay * np.eye(len(recipes)))
+            recipes = inverse.astype(np.float32) @ (used.toarray() + stay * recipes)
         return products(recipes)
 
-    recipes = np.eye(min(2 * k, len(kinds)), len(kinds))
+    recipes = np.eye(min(2 * k, len(kinds)), len(kinds), dtype=np.float32)
     for spare in np.round((len(recipes) - k) * np.linspace(1, 0, N_ROUNDS + 1)[1:] ** 2):
         recipes, close, alike = refitted(recipes)
-        missed, is_kept = sizes @ _losses(close, alike), np.ones(len(recipes), bool)
+        missed, is_kept = sizes.astype(float) @ _losses(close, alike), np.ones(len(recipes), bool)
         for _ in range(len(recipes) - k - int(spare)):
             least = np.where(is_kept, missed, np.inf).argmin()
             is_kept[least] = False
@@ -105,7 +104,7 @@ def _losses(close: Any, alike: Any) -> Any:
     """For each row and pattern, how much worse the row is explained without the pattern."""
     losses = np.zeros_like(close)
     for row in range(len(close)):
-        weights, slope = np.zeros(len(alike)), close[row] - PRICE
+        weights, slope = np.zeros_like(close[row]), close[row] - PRICE
         _improve(weights, slope, alike, -1)
         for gone in np.flatnonzero(weights):
             others, lost = weights.copy(), weights[gone]
@@ -123,16 +122,16 @@ def _improve(weights: Any, slope: Any, alike: Any, banned: int) -> float:
     """
     total = 0.0
     for _ in range(30):
-        best, best_step, best_gain = -1, 0.0, 1e-6
+        best, best_step, best_gain = -1, np.float32(0), np.float32(1e-6)
         for pattern in range(len(weights)):
             step = max(slope[pattern], -weights[pattern])
-            gain = step * (2 * slope[pattern] - step)
+            gain = step * (slope[pattern] + slope[pattern] - step)
             if gain > best_gain and pattern != banned:
                 best, best_step, best_gain = pattern, step, gain
         if best < 0:
             break
         weights[best] += best_step
-        total += best_gain
+        total += float(best_gain)
         for pattern in range(len(weights)):
             slope[pattern] -= best_step * alike[best, pattern]
     return total

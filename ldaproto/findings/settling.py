@@ -25,12 +25,12 @@ def settled(
     A token goes to the topics in proportion to the Gibbs sampler's weights, with no draw. The
     documents' shares and the topics' sizes stay the runs' average, which colleagues reproduce.
     """
-    theta, words = (documents + alpha).astype(np.float32), words.astype(np.float32)
+    theta, words = (np.ascontiguousarray(x, np.float32) for x in (documents + alpha, words))
     sizes, pull = words.sum(axis=0) + 1, np.ones(words.shape[1], np.float32)
     portions = counts.astype(np.float32)
     for _ in range(N_PASSES):
         # A token must not vouch for itself: n * n / (n + 1) is about n - 1, but never below 0.
-        phi = words * words / (words + 1) + np.float32(beta)
+        phi = words * words / (words + 1) + beta
         phi *= pull / phi.sum(axis=0)
         portions.data = counts.data / _total_weights(counts.indptr, counts.indices, theta, phi)
         words = phi * (portions.astype(np.float32).T @ theta)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ldaproto._utils.checks import whole
+from ldaproto._utils.threads import in_parallel
 from ldaproto.findings.agreement import agreement
 from ldaproto.findings.consensus import consensus
 from ldaproto.models.runs import Runs, as_runs
@@ -25,13 +26,24 @@ def split_half_agreement(runs: Runs | Prototype, n_splits: int = 3) -> pd.DataFr
     """
     n_splits = whole("n_splits", n_splits, 1)
     fitted = as_runs(runs.runs if isinstance(runs, Prototype) else runs, at_least=MIN_RUNS)
-    scored, rows = runs if isinstance(runs, Prototype) else select_prototype(fitted), []
+    scored = runs if isinstance(runs, Prototype) else select_prototype(fitted)
+    return halves_table(fitted, scored, n_splits)
+
+
+def halves_table(runs: Runs, scored: Prototype, n_splits: int) -> pd.DataFrame:
+    """The table of ``split_half_agreement``. The scored runs may be only the first of ``runs``."""
+    rows = []
     for split in range(n_splits):
-        order = np.random.RandomState(split).permutation(len(fitted))
-        mine, yours = (scored.among(np.sort(half)) for half in np.array_split(order, 2))
+        order = np.random.RandomState(split).permutation(len(runs))
+        halves = [runs[np.sort(half)] for half in np.array_split(order, 2)]
+        mine, yours = (
+            scored.among(np.sort(half))
+            for half in np.array_split(order[order < len(scored.runs)], 2)
+        )
         pairs = [("plain run", *pair) for pair in zip(mine.runs[:5], yours.runs, strict=False)]
         pairs.append(("prototype", mine.model, yours.model))
-        pairs.append(("consensus", consensus(mine.runs), consensus(yours.runs)))
+        first, second = in_parallel(consensus, halves)
+        pairs.append(("consensus", first, second))
         for name, a, b in pairs:
             both = agreement(a, b)
             features = prepared(Runs.from_models([a, b]), scored.measure, warns=False)

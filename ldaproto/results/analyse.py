@@ -22,7 +22,7 @@ from ldaproto.paper.pairs import BYTES_A_PAIR
 from ldaproto.paper.prototype import select_prototype
 from ldaproto.paper.similarity import DEFAULT_MEASURE, Measure, check_measure, prepared
 from ldaproto.results import codebook, storing
-from ldaproto.results.analysis import Analysis, judged, tell
+from ldaproto.results.analysis import Analysis, how_many_to_score, judged, tell
 from ldaproto.results.comparisons import columns_to_compare
 from ldaproto.results.folder import check_results_folder
 from ldaproto.results.options import Options, Source
@@ -31,6 +31,8 @@ from ldaproto.sampler import stored_runs
 from ldaproto.sampler.duration import estimate_seconds, in_words
 from ldaproto.sampler.fitting import fit_with, run_numbers, workers_for
 from ldaproto.sampler.workers import Workers
+
+BASELINE_RUNS = 12  # its four runs fill few lanes, and take as long as this many
 
 
 def analyse(
@@ -109,9 +111,13 @@ def analyse(
             stack.enter_context(manifests.locked(folder))
         n_new = len(set(ids) - set(stored_runs.stored_ids(folder / "runs") if folder else []))
         if progress and n_new and client is None:
-            duration = in_words(estimate_seconds(corpus, settings, n_new, n_jobs))
+            n_scored = how_many_to_score(len(ids), n_topics, options.model)
+            seconds = estimate_seconds(corpus, settings, n_new, n_jobs)
+            duration = in_words(
+                seconds + _seconds_after(workers, len(ids), n_scored, seconds / n_new)
+            )
             resumes = " If you stop, the same command resumes." if folder else ""
-            tell(f"Fitting {n_new} runs will take {duration}.{resumes}")
+            tell(f"Fitting {n_new} runs and analysing them will take {duration}.{resumes}")
         runs = fit_with(workers, corpus, ids, folder and folder / "runs", progress)
         analysis = Analysis(runs, **asdict(options))
         analysis.folder, analysis.source, analysis.warnings = folder, source, warnings
@@ -176,6 +182,16 @@ def _check_memory(workers: Workers, n_runs: int) -> None:
     need_memory(kept + max(steps), f"Analysing {n_runs:,} runs", "Ask for fewer runs or topics.")
 
 
+def _seconds_after(workers: Workers, n_runs: int, n_scored: int, a_run: float) -> float:
+    """About how long the steps after the fit take. The factors are from the benchmarks."""
+    layout, k = workers.layout, workers.settings.n_topics
+    baseline = BASELINE_RUNS * a_run
+    pairs = 2e-8 * (n_scored * k) ** 2
+    consensus = 1.2e-7 * n_runs * layout.bytes_a_result(k) * (1 + k / 100) + 1e-4 * k**2
+    tables = 1e-6 * len(layout.doc_lengths) * (k + 20)
+    return baseline + (pairs + consensus) * 2 / len(workers) + tables
+
+
 def _saved_if_sound(folder: Path | None) -> Saved | None:
     with suppress(InputError):
         return Saved.read(folder) if folder else None
@@ -197,15 +213,19 @@ def _keep_consensus(analysis: Analysis, saved: Saved | None) -> None:
 def _compare(analysis: Analysis, saved: Saved | None, measure: Measure, linkage: str) -> None:
     """Score the runs, unless the folder has the results of just these runs and this measure."""
     asked = [analysis.runs.ids, storing.measure_record(measure), linkage]
+    scored = analysis.runs[
+        : how_many_to_score(len(analysis.runs), analysis.settings.n_topics, analysis.options.model)
+    ]
     if (
         saved
         and asked[1]
         and asked == [saved.summary.get(k) for k in ("runs", "measure", "linkage")]
+        and len(saved.arrays["pairwise"]) >= len(scored)
     ):
         storing.restore(analysis, saved)
-        prepared(analysis.runs, measure)  # for its warnings
+        prepared(scored, measure)  # for its warnings
     else:
-        analysis.prototype = select_prototype(analysis.runs, measure, linkage)
+        analysis.prototype = select_prototype(scored, measure, linkage)
 
 
 def _baseline_folder(folder: Path, analysis: Analysis) -> Path:

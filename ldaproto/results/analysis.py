@@ -16,7 +16,7 @@ from ldaproto.corpus.reading import Source as Documents
 from ldaproto.findings.baseline import Stability, stability_with_baseline
 from ldaproto.findings.consensus import Consensus, consensus
 from ldaproto.findings.evidence import Evidence, evidence
-from ldaproto.findings.split_halves import MIN_RUNS, N_SPLITS, split_half_agreement
+from ldaproto.findings.split_halves import MIN_RUNS, N_SPLITS, halves_table
 from ldaproto.findings.verdict import Grounds, unit_of
 from ldaproto.models.runs import Runs, as_runs
 from ldaproto.models.topic_model import TopicModel
@@ -32,6 +32,9 @@ from ldaproto.results.options import Options, Source
 from ldaproto.results.report.page import report_view
 from ldaproto.results.saved import read_summary
 from ldaproto.results.tables import result_tables
+
+MANY_TOPICS = 12_800  # in all runs together; scoring the pairs takes time as its square
+LEAST_SCORED = 24
 
 
 class Analysis:
@@ -66,7 +69,8 @@ class Analysis:
     @cached_property
     def prototype(self) -> Prototype:
         """The paper's scores of all pairs of runs. Its ``model`` is the best run."""
-        return select_prototype(self.runs)
+        n = how_many_to_score(len(self.runs), self.settings.n_topics, self.options.model)
+        return select_prototype(self.runs[:n])
 
     @cached_property
     def consensus(self) -> Consensus:
@@ -112,9 +116,10 @@ class Analysis:
     @cached_property
     def halves(self) -> pd.DataFrame | None:
         """The result of :func:`split_half_agreement`, or None for fewer than six runs."""
-        return (
-            split_half_agreement(self.prototype, N_SPLITS) if len(self.runs) >= MIN_RUNS else None
-        )
+        if len(self.runs) < MIN_RUNS:
+            return None
+        is_large = len(self.runs) * self.settings.n_topics > MANY_TOPICS
+        return halves_table(self.runs, self.prototype, 1 if is_large else N_SPLITS)
 
     @property
     def agreement(self) -> float | None:
@@ -146,7 +151,7 @@ class Analysis:
     def study(self) -> Study:
         """The paper's study in small, with the runs dealt into up to five sets."""
         as_runs(self.runs, at_least=MIN_RUNS)
-        return study_within(self.prototype, min(5, len(self.runs) // 3), sizes=(5, 10))
+        return study_within(self.prototype, min(5, len(self.prototype.runs) // 3), sizes=(5, 10))
 
     @cached_property
     def leaf_names(self) -> list[dict[int, str]]:
@@ -233,6 +238,13 @@ class Analysis:
             name = f"{names[k]}: " if k in names else ""
             lines.append(f"{k:5} {share:6.1%} {support[k]:7.0%}  {name}{words}")
         return "\n".join([*lines, "", fill(self.stability.verdict, 100)])
+
+
+def how_many_to_score(n_runs: int, n_topics: int, model: str) -> int:
+    """All runs, unless they have very many topics and their prototype is not the reported model."""
+    return min(
+        n_runs, n_runs if model == "prototype" else max(MANY_TOPICS // n_topics, LEAST_SCORED)
+    )
 
 
 def judged(analysis: Analysis, figures: Mapping[str, Any]) -> Stability:

@@ -97,13 +97,14 @@ def measure_in_words(measure: Measure) -> str:
 
 def _stability(analysis: Analysis) -> str:
     prototype, stability = analysis.prototype, analysis.stability
+    which = "" if len(prototype.runs) == len(analysis.runs) else f"the first {len(prototype.runs)} "
     return (
         "We measured the runs' stability by S-CLOP, the method of Rieger et al. (2020, 2024), with "
         f"{measure_in_words(prototype.measure)} and {prototype.linkage} linkage; unlike in the "
         "2020 paper, topics with a similarity of 0 never counted as a match. The mean S-CLOP of "
-        f"all pairs of runs was {stability.sclop:.2f}, and the mean similarity of matched topics "
-        f"{stability.matched:.2f}; in a baseline that ldaproto adds, with the tokens shuffled "
-        f"across documents, these were {stability.shuffled_sclop:.2f} and "
+        f"all pairs of {which}runs was {stability.sclop:.2f}, and the mean similarity of matched "
+        f"topics {stability.matched:.2f}; in a baseline that ldaproto adds, with the tokens "
+        f"shuffled across documents, these were {stability.shuffled_sclop:.2f} and "
         f"{stability.shuffled_matched:.2f}."
     )
 

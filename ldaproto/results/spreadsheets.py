@@ -60,7 +60,7 @@ def csv_text(table: pd.DataFrame) -> str:
         *_cell_lines([map(_as_text, table.columns)]),
         *map(",".join, zip(*blocks, strict=True)),
     ]
-    return "\r\n".join([*lines, ""])
+    return "".join((line or '""') + "\r\n" for line in lines)  # an empty line would be skipped
 
 
 def csv_file(table: pd.DataFrame) -> bytes:

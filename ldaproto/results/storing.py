@@ -90,7 +90,11 @@ def restore(analysis: Analysis, saved: Saved) -> None:
     if record := summary["measure"]:
         measure = OUR_MEASURES[record["name"]](**record["settings"])
     analysis.prototype = Prototype(
-        runs, arrays["pairwise"], arrays["matched"], measure, summary["linkage"]
+        runs[: len(arrays["pairwise"])],
+        arrays["pairwise"],
+        arrays["matched"],
+        measure,
+        summary["linkage"],
     )
     analysis.stability = judged(analysis, summary["stability"])
     analysis.halves = None

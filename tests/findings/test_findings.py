@@ -103,7 +103,8 @@ def test_counts_and_probabilities_weigh_the_same_in_a_consensus():
     assert pooled.phi[0] == pytest.approx([0.7, 0.3])
 
 
-def test_shares_by_group_equal_plain_means(runs):
+def test_shares_by_group_equal_plain_means(plain_runs):
+    runs = plain_runs
     found, groups = lp.evidence(runs[0], runs), np.arange(80) % 2
     row, values = found.shares_by(groups).loc[3, 1], runs[0].theta[1::2, 3]
     assert row["share"] == pytest.approx(values.mean())

@@ -189,7 +189,10 @@ def test_tables_as_r_writes_them(runs, tmp_path):
 
 def test_a_grid_search_finds_the_planted_number_of_topics(corpus):
     counts = pd.DataFrame(corpus.counts.toarray(), columns=corpus.vocabulary)
-    estimator, grid = lp.PrototypeLDA(n_runs=3, max_iter=60), {"n_components": [2, 4, 20]}
+    estimator, grid = (
+        lp.PrototypeLDA(n_runs=3, max_iter=60, warm_up=0),
+        {"n_components": [2, 4, 20]},
+    )
     search = GridSearchCV(estimator, grid, cv=3).fit(counts)
     assert search.best_params_ == {"n_components": 4}
     assert search.best_estimator_.model_.vocabulary == corpus.vocabulary

@@ -129,14 +129,12 @@ def test_too_many_topics_are_refused(runs):
 
 
 def test_a_few_good_matches_on_noise_do_not_make_a_corpus_weak():
-    assert (
-        lp.Stability(0.89, 0.61, shuffled_sclop=0.48, shuffled_matched=0.48).verdict[:4] == "Good"
-    )
+    assert not lp.Stability(0.89, 0.61, shuffled_sclop=0.48, shuffled_matched=0.48).is_weak
 
 
 def test_the_baseline_tells_structure_from_noise():
     corpus = lp.datasets.planted(n_topics=6, n_words=500)[0]
-    assert lp.Stability(1, 0.98, shuffled_sclop=0.92, shuffled_matched=0.9).verdict[:4] == "Good"
+    assert not lp.Stability(1, 0.98, shuffled_sclop=0.92, shuffled_matched=0.9).is_weak
     verdicts = [
         lp.stability_with_baseline(lp.fit_runs(each, 6, 8, n_sweeps=100)).verdict
         for each in (corpus, corpus.shuffled(seed=2))

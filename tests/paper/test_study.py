@@ -13,28 +13,28 @@ def study_of(corpus, n_sets, **options):
     return lp.run_study(corpus, 6, n_sets, n_runs=4, n_sweeps=40, sizes=[3, 50], **options)
 
 
-def test_a_study_equals_its_parts(corpus, runs):
+def test_a_study_equals_its_parts(corpus, plain_runs):
     study = study_of(corpus, 3)
     assert study.sizes == (3, 4)
     for s in range(3):
-        chosen = lp.select_prototype(runs[4 * s : 4 * s + 4])
+        chosen = lp.select_prototype(plain_runs[4 * s : 4 * s + 4])
         assert (study.pairwise[s] == chosen.pairwise).all()
         assert study.prototypes[1, s] == 4 * s + chosen.index
         assert study.prototypes[0, s] // 4 == s
     for prototypes, between in zip(study.prototypes, study.between, strict=True):
-        assert (between == lp.pairwise_sclop(runs[prototypes])).all()
+        assert (between == lp.pairwise_sclop(plain_runs[prototypes])).all()
 
 
-def test_a_study_resumes_extends_and_mends_itself(corpus, runs, tmp_path, monkeypatch):
+def test_a_study_resumes_extends_and_mends_itself(corpus, plain_runs, tmp_path, monkeypatch):
     study_of(corpus, 2, store=tmp_path)
     (tmp_path / "set-0000.npz").write_bytes(b"cut off")
     asked = spy_on_plans(monkeypatch)
-    resumed, whole = study_of(corpus, 3, store=tmp_path), study_of(corpus, 3, runs=runs)
+    resumed, whole = study_of(corpus, 3, store=tmp_path), study_of(corpus, 3, runs=plain_runs)
     assert asked == [[0, 1, 2, 3, 8, 9, 10, 11]]  # small sets share their batches
     for name in ("pairwise", "prototypes", "between"):
         assert (getattr(resumed, name) == getattr(whole, name)).all()
     with pytest.raises(lp.InputError, match="other settings"):
-        study_of(corpus, 3, runs=runs, seed=2)
+        study_of(corpus, 3, runs=plain_runs, seed=2)
 
 
 def test_a_study_that_stops_keeps_the_runs_of_its_unscored_sets(corpus, tmp_path, monkeypatch):
@@ -56,13 +56,15 @@ def test_a_study_that_stops_keeps_the_runs_of_its_unscored_sets(corpus, tmp_path
 
 
 @pytest.mark.parametrize("sizes", [3, {3}, range(3, 4)])
-def test_a_study_takes_its_sizes_in_any_form(corpus, runs, sizes):
-    assert lp.run_study(corpus, 6, 2, 4, n_sweeps=40, sizes=sizes, runs=runs).sizes == (3, 4)
+def test_a_study_takes_its_sizes_in_any_form(corpus, plain_runs, sizes):
+    assert lp.run_study(corpus, 6, 2, 4, n_sweeps=40, sizes=sizes, runs=plain_runs).sizes == (3, 4)
 
 
-def test_a_study_takes_any_measure(corpus, runs):
+def test_a_study_takes_any_measure(corpus, plain_runs):
     study = study_of(corpus, 2, runs=runs, measure=lp.Cosine())
-    assert (study.between[1] == lp.pairwise_sclop(runs[study.prototypes[1]], lp.Cosine())).all()
+    assert (
+        study.between[1] == lp.pairwise_sclop(plain_runs[study.prototypes[1]], lp.Cosine())
+    ).all()
 
 
 def test_the_stored_study_has_the_papers_size_and_settings():
@@ -127,3 +129,9 @@ def test_figure_1_has_the_best_two_prototypes_the_worst_and_the_worst_plain_run(
     assert [score[run] for run in prototypes] == pytest.approx([ranked[-1], ranked[-2], ranked[0]])
     totals = study.pairwise.sum(axis=2)
     assert totals[divmod(plain, study.n_runs)] == pytest.approx(totals.min())
+
+
+def test_a_study_keeps_the_papers_sampler_if_it_is_given_warm_runs(corpus, runs):
+    with pytest.warns(lp.ResultWarning, match="warm start"):
+        study = study_of(corpus, 2, runs=runs)
+    assert (study.pairwise == study_of(corpus, 2).pairwise).all()

@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_info
 
 import ldaproto as lp
 from ldaproto._utils import memory, threads
-from ldaproto.findings.baseline import Stability
 from ldaproto.results import analysis as analysis_module
 
 
@@ -56,18 +55,16 @@ def test_the_paragraph_names_the_measure_and_linkage_that_were_used(
     assert (opened.prototype.pairwise == lp.pairwise_sclop(runs, measure, "average")).all()
 
 
-@pytest.mark.parametrize(
-    ("figures", "verdict"),
-    [
-        ((0.9, 0.5, 0.6, 0.2), "Good"),
-        ((0.7, 0.5, 0.5, 0.2), "Mixed"),
-        ((0.9, 0.35, 0.5, 0.2), "Mixed"),
-        ((0.9, 0.3, 0.8, 0.28), "Weak"),
-        ((1.0, 0.95, 1.0, 0.7), "Good"),  # two topics, of which noise finds much alike too
-    ],
-)
-def test_each_verdict(figures, verdict):
-    assert Stability(*figures).verdict.startswith(f"{verdict}:")
+def test_with_many_topics_only_a_reported_prototype_is_chosen_among_all_runs(
+    corpus, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("ldaproto.results.analysis.MANY_TOPICS", 100)
+    first = lp.analyse(corpus, 4, 30, n_sweeps=20, out=tmp_path, progress=False)
+    for analysis in (first, lp.open_analysis(tmp_path)):
+        assert (len(analysis.consensus.runs), analysis.prototype.runs.ids) == (30, [*range(25)])
+        assert "all pairs of the first 25 runs" in analysis.methods
+    second = lp.analyse(corpus, 4, 30, n_sweeps=20, out=tmp_path, model="prototype", progress=False)
+    assert (second.prototype.pairwise == lp.pairwise_sclop(second.runs)).all()
 
 
 def test_noise_is_called_weak_at_the_top_of_the_report():

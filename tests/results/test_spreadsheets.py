@@ -4,6 +4,9 @@ import io
 
 import numpy as np
 import pandas as pd
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 from openpyxl import load_workbook
 
 from ldaproto.results.spreadsheets import csv_text, workbook_file
@@ -26,6 +29,13 @@ def test_csv_is_that_of_pandas_except_for_formulas():
     for table in (TABLE, TABLE[:0], TABLE[["id"]]):
         assert csv_text(table) == table.to_csv(index=False, lineterminator="\r\n")
     assert csv_text(pd.DataFrame({"=a": ["=1+1", "-2"]})).split() == ["'=a", "'=1+1", "-2"]
+
+
+@given(arrays(float, (3, 2), elements=st.floats(-2, 2) | st.just(np.nan)), st.integers(0, 17))
+def test_numbers_are_read_back_exactly(numbers, digits):
+    table = pd.DataFrame(numbers.round(digits), columns=["a", "b"]).assign(c=["x", "", "y,"], d=0.5)
+    again = pd.read_csv(io.StringIO(csv_text(table)), float_precision="round_trip")
+    pd.testing.assert_frame_equal(again.fillna({"c": ""}), table, check_exact=True)
 
 
 def test_a_workbook_opens_and_its_text_stays_text():

@@ -20,7 +20,7 @@ import ldaproto as lp
 from ldaproto.sampler import chains, gibbs
 
 # Stored runs and the stored study rest on this. If it changes, SAMPLER_VERSION must too.
-STREAM = {1: "dc91e97c6fd5605e"}
+STREAM = {1: "dc91e97c6fd5605e a1ff903bdb95455b"}  # plain runs, and warm ones
 TINY = np.array([[2, 1, 0], [0, 0, 1]])
 
 

@@ -138,7 +138,7 @@ def test_format_1_opens_whole(tmp_path):
     runs = lp.open_runs(folder)
     assert runs.corpus.documents["id"].tolist() == ["007", "008", "009", "010"]
     assert runs.corpus.preprocessing.language == "de"
-    assert_same_runs(runs, lp.fit_runs(runs.corpus, 3, n_runs=3, n_sweeps=20))
+    assert_same_runs(runs, lp.fit_runs(runs.corpus, 3, n_runs=3, n_sweeps=20, warm_up=0))
     assert lp.open_study(folder).pairwise[0].tolist() == lp.pairwise_sclop(runs).tolist()
     for kind in ("prototype", "consensus"):
         table, _ = apply_model(Saved.read(folder).models[kind], {}, DATA / "inputs/clean.csv")
