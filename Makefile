@@ -1,5 +1,6 @@
 # Each target makes its own environment, in .venv, from the versions in constraints.txt.
 PYTHON ?= python3
+OLDEST_PYTHON ?= 3.12
 PROFILE ?= default
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
@@ -16,14 +17,14 @@ lab: .venv/book
 test: .venv/test
 	$(BIN)/python -m pytest
 
-# The library's tests on the oldest versions that pyproject.toml allows.
+# The library's tests on the oldest versions that pyproject.toml allows. uv fetches that Python.
 lowest: .venv/book
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --quiet --resolution lowest-direct \
+	$(BIN)/uv venv --quiet --clear --seed --no-project --python $(OLDEST_PYTHON) .venv/lowest
+	$(BIN)/uv pip compile pyproject.toml --quiet --resolution lowest-direct --python .venv/lowest \
 		--extra asian --extra formats --extra lemmas --output-file .venv/lowest.txt
-	$(PYTHON) -m venv --clear .venv/lowest
 	.venv/lowest/bin/python -m pip install --quiet --requirement .venv/lowest.txt \
-		--editable . hypothesis pytest xlwt
+		--editable . gensim hypothesis pytest xlwt
 	.venv/lowest/bin/python -m pytest --ignore tests/publishing --ignore tests/sampler/test_cluster.py
 
 lint: .venv/check
@@ -40,7 +41,7 @@ benchmarks: .venv/check
 
 pins: .venv/book
 	$(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --universal --python-version 3.12 \
 		--all-extras --no-header --no-annotate --output-file constraints.txt
 
 .venv/book: pyproject.toml constraints.txt
@@ -48,6 +49,11 @@ pins: .venv/book
 	$(INSTALL) --editable ".[book]"
 	touch $@
 
-.venv/test .venv/check: .venv/%: .venv/book
-	$(INSTALL) --editable ".[$*]"
+.venv/test: .venv/book
+	$(INSTALL) --editable ".[test]"
+	touch $@
+
+.venv/check: .venv/book
+	$(INSTALL) --editable ".[check]"
+	$(INSTALL) --no-deps pyLDAvis==3.4.1
 	touch $@

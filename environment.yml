@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.12
   - chardet>=7
   - click>=8.2
   - cryptography  # pypdf[crypto]

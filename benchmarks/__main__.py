@@ -1,6 +1,6 @@
 """Time ldaproto beside its peers, and store the figures that the book's page on speed shows.
 
-    python -m benchmarks [sampling] [scoring] [consensus] [effects]
+    python -m benchmarks [sampling] [scoring] [command] [plain] [consensus] [effects]
 
 Use a quiet machine. MALLET is timed if it is on the PATH. The corpora are downloaded once.
 """
@@ -33,7 +33,7 @@ def machine() -> str:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["sampling", "scoring", "consensus", "effects"]:
+    for part in sys.argv[1:] or ["sampling", "scoring", "command", "plain", "consensus", "effects"]:
         rows = []
         for row in import_module(f"benchmarks.{part}").measure():
             print(row, flush=True)

@@ -1,74 +1,57 @@
-"""How well two analyses with no run in common agree, and whether that comes from blurring.
-
-The runs are stored in ``_build/pools``, so only the first start is slow.
-"""
+"""How well two default analyses agree, and whether that comes from blurring."""
 
 from collections.abc import Iterator
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import topica
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse import vstack
 from sklearn.metrics import adjusted_rand_score
 
 import ldaproto as lp
-from benchmarks.shared import newsgroups, speeches
-from ldaproto._utils.resources import ROOT
-from ldaproto._utils.sparse import dot
+from benchmarks.shared import CORPORA, disjoint_pairs, nine_tenths, pool
 from ldaproto.findings.agreement import closeness
+from ldaproto.models.settings import Defaults
 
-N_SPLITS = 4
-
-
-def with_topica(runs: lp.Runs) -> lp.TopicModel:
-    """topica's method "align". Its own search for the medoid run takes hours, so we name that."""
-    cosine, k = lp.Cosine(), runs[0].n_topics
-    features = [cosine.prepare(model.topic_words) for model in runs]
-    pool, fit = vstack(features, format="csr"), []
-    for topics in features:
-        blocks = np.split(dot(topics, pool), len(runs), axis=1)
-        fit.append(
-            sum(block[linear_sum_assignment(block, maximize=True)].sum() for block in blocks)
-        )
-    models = [
-        SimpleNamespace(topic_word=m.phi, doc_topic=m.theta, vocabulary=m.vocabulary) for m in runs
-    ]
-    result = topica.ensemble(models, method="align", reference=int(np.argmax(fit)), num_topics=k)
-    return lp.Runs.from_arrays([result.topic_word], runs.vocabulary, [result.doc_topic])[0]
+LABELS = {"news": "section", "newsgroups": "label", "speeches": "president"}
 
 
 def agreement_rows(name: str, runs: lp.Runs) -> Iterator[dict[str, Any]]:
-    """The share of documents with the same main topic, as a mean over random splits."""
-    methods = {
-        "one run": lambda half: half[0],
-        "prototype": lambda half: lp.select_prototype(half).model,
-        "topica": with_topica,
-        "consensus": lp.consensus,
-    }
-    for size in (48, 100):
-        orders = [np.random.RandomState(100 + s).permutation(len(runs)) for s in range(N_SPLITS)]
-        splits = [(runs[order[:size]], runs[order[size : 2 * size]]) for order in orders]
-        same = {
-            m: [lp.agreement(f(a), f(b)).documents for a, b in splits] for m, f in methods.items()
-        }
+    """The share of documents with the same main topic in two consensus models."""
+    for size in (Defaults.n_runs // 4, Defaults.n_runs // 2, Defaults.n_runs):
+        pairs = disjoint_pairs(runs, size)
+        same = [lp.agreement(lp.consensus(a), lp.consensus(b)).documents for a, b in pairs]
+        figures = {"mean": np.mean(same), "least": min(same), "most": max(same)}
         yield {"table": "agreement", "corpus": name, "runs": size} | {
-            m: round(np.mean(v), 3) for m, v in same.items()
+            key: round(float(value), 3) for key, value in figures.items()
         }
+
+
+def sample_row(name: str) -> dict[str, Any]:
+    """The same for two default analyses that each lack another tenth of the documents."""
+    make, k = CORPORA[name]
+    a, b = (
+        lp.consensus(pool(f"{name}-sample-{s}", nine_tenths(make(), s), k, Defaults.n_runs, seed=s))
+        for s in (0, 1)
+    )
+    return {"table": "samples", "corpus": name, "mean": round(lp.agreement(a, b).documents, 3)}
 
 
 def quality_rows(name: str, runs: lp.Runs, **more: Any) -> Iterator[dict[str, Any]]:
-    """The consensus beside the median of nine runs."""
+    """The consensus beside the median of sixteen plain runs of 1,000 sweeps."""
 
     def figures(model: lp.TopicModel) -> dict[str, float]:
         return {
             "coherence": np.nanmean(lp.coherence(model)),
             "largest topic": model.topic_shares.max(),
+            "smallest topic": model.topic_shares.min(),
+            "fewest documents": np.bincount(
+                model.theta.argmax(axis=1), minlength=model.n_topics
+            ).min(),
             "closest two topics": np.triu(closeness(model, model), 1).max(),
         } | {key.replace("_", " "): judge(model) for key, judge in more.items()}
 
-    plain, pooled = [figures(model) for model in runs[:9]], figures(lp.consensus(runs[:100]))
+    others = pool(f"{name}-plain-1000", runs.corpus, runs[0].n_topics, 16, seed=7, warm_up=0)
+    plain, pooled = [figures(model) for model in others], figures(lp.consensus(runs))
     for figure, value in pooled.items():
         median = np.median([each[figure] for each in plain])
         yield {
@@ -91,17 +74,13 @@ def label_agreement(column: str) -> Any:
 
 
 def measure() -> Iterator[dict[str, Any]]:
-    """Rows for the two tables."""
-    for name, make, k, sweeps, labels in [
-        ("news", lp.datasets.news, 50, 1000, "section"),
-        ("newsgroups", newsgroups, 20, 270, "label"),
-        ("speeches", speeches, 45, 270, "president"),
-    ]:
-        runs = lp.fit_runs(
-            make(), k, 208, seed=7, n_sweeps=sweeps, store=ROOT / "_build/pools" / name
-        )
+    """Rows for the three tables."""
+    for name, (make, k) in CORPORA.items():
+        runs = pool(name, make(), k, 2 * Defaults.n_runs, seed=7)
+        labels = {"agreement_with_labels": label_agreement(LABELS[name])} if name in LABELS else {}
         yield from agreement_rows(name, runs)
-        yield from quality_rows(name, runs, agreement_with_labels=label_agreement(labels))
+        yield from quality_rows(name, runs[: Defaults.n_runs], **labels)
+        yield sample_row(name)
 
     recent = lp.read_corpus(lp.datasets.state_of_the_union_file())
     is_test = np.arange(len(recent)) % 5 == 0
@@ -119,7 +98,7 @@ def measure() -> Iterator[dict[str, Any]]:
             axis=1
         ).mean() / 2
 
-    runs = lp.fit_runs(corpus, 25, n_sweeps=270)
+    runs = lp.fit_runs(corpus, 25)
     yield from quality_rows(
         "planted", runs, error_in_phi=lambda m: errors(m)[0], error_in_theta=lambda m: errors(m)[1]
     )

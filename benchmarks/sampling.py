@@ -42,7 +42,9 @@ def ours(corpus: lp.Corpus, k: int, sweeps: int, runs: int, cores: int = 1) -> M
     """A whole call of fit_runs, after a tiny one that loads the compiled kernels."""
     lp.fit_runs(corpus.subset(range(20)), k, runs, n_sweeps=1, n_jobs=cores)
     fitted, seconds, memory = timed(
-        lambda: lp.fit_runs(corpus, k, runs, n_sweeps=sweeps, n_jobs=cores, progress=False)
+        lambda: lp.fit_runs(
+            corpus, k, runs, n_sweeps=sweeps, n_jobs=cores, warm_up=0, progress=False
+        )
     )
     likelihood = joint_likelihood(fitted[0].topic_word_counts, fitted[0].doc_topic_counts, 1 / k)
     return {

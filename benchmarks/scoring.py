@@ -62,7 +62,7 @@ def comparing() -> Iterator[dict[str, Any]]:
         for m in measures
     }
     store = SOURCES.parent / "pools" / "first-set"
-    lp.fit_runs(lp.datasets.news(), 50, n_sweeps=270, store=store)
+    lp.fit_runs(lp.datasets.news(), 50, n_sweeps=270, warm_up=0, store=store)
     for name, work in cases.items():
         yield in_new_process(on_runs, name, work, store, 1)
     name = "prototype of 1,000 runs (those, each in ten orders)"

@@ -100,6 +100,12 @@ def pool(name: str, corpus: lp.Corpus, n_topics: int, n_runs: int, **settings: A
     return lp.fit_runs(corpus, n_topics, n_runs, store=ROOT / "_build/pools" / name, **settings)
 
 
+def disjoint_pairs(runs: lp.Runs, size: int) -> list[tuple[lp.Runs, lp.Runs]]:
+    """Four random draws of two sets with no run in common."""
+    orders = [np.random.RandomState(100 + split).permutation(len(runs)) for split in range(4)]
+    return [(runs[order[:size]], runs[order[size : 2 * size]]) for order in orders]
+
+
 # No setting of the sampler or the consensus was tuned on the last.
 CORPORA = {
     "news": (lp.datasets.news, 50),

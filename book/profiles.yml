@@ -27,7 +27,7 @@ default:
   findings: *set_0
   differences: &differences {n_deals: 30, n_runs: 16, n_sweeps: 200}
   measures: {<<: *set_0, n_runs: 16}
-  report: &report {n_runs: 48, n_sweeps: 500}
+  report: &report {n_runs: 64, n_sweeps: 250}
   corpus: *set_0
 
 paper:

@@ -14,7 +14,7 @@ reading = {}  # options of read_corpus, such as {"text": "body", "language": "de
 n_topics = 50
 n_runs = 16
 n_sweeps = 100
-options = {}  # options of fit_runs, such as {"seed": 2}
+options = {"warm_up": 0}  # options of fit_runs, such as "seed"; this one gives the paper's sampler
 results = None  # a folder that keeps the runs and the figures
 excerpt = 200  # characters to quote from a document; 0 for none
 

@@ -234,7 +234,7 @@ print(lp.Runs.from_models([pipeline, lp.read_mallet(folder / "mallet.txt"), mode
 print(lp.Runs.from_arrays([model.phi, pooled.phi], corpus.vocabulary))
 
 # %% [markdown]
-# This one is not run here, since it needs `pip install pyLDAvis`:
+# This one is not run here, since it needs pyLDAvis; the error says how to install it:
 #
 # ```python
 # import pyLDAvis

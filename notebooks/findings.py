@@ -15,7 +15,7 @@ reading = {}  # options of read_corpus, such as {"text": "body", "language": "de
 n_topics = 50
 n_runs = 16
 n_sweeps = 100
-options = {}  # options of fit_runs, such as {"seed": 2}
+options = {"warm_up": 0}  # options of fit_runs, such as "seed"; this one gives the paper's sampler
 results = None  # a folder that keeps the runs and the figures
 by = "outlet"  # a column to compare topic shares by, or None
 
@@ -53,22 +53,20 @@ article = pd.DataFrame([[55, 40, 5], [35, 60, 5], [60, 20, 20]], columns=["trade
 table(pd.concat([article, article.mean().to_frame("mean").T]).rename_axis(columns="run"), digits=0)
 
 # %% [markdown] tags=["lesson"]
-# The hard part is the matching, since runs split and merge topics. `lp.consensus` looks for the $K$
-# tightest groups of similar topics, and averages each. You can skip the details, which follow:
+# The hard part is the matching, since runs split and merge topics. You can skip the details, which
+# follow:
 #
-# 1. **Link.** The *closeness* of two topics is the sum over words of $\sqrt{p_v q_v}$, where $p$
-#    and $q$ are their word shares. It runs from 0 to 1. Each topic is linked to its closest
-#    topics, by the fourth power of their closeness, so that only near matches count for much.
-# 2. **Find K groups.** A topic that many runs find makes a tight knot of links. A factor analysis
-#    of the links picks out the $K$ strongest knots.
-# 3. **Share out.** Each topic goes to the group that it is closest to, or is divided if it lies
-#    between two. A group that would get nothing from a run is favoured a little.
-#    If two groups end up as near copies, they are joined, and a new group starts among the topics
-#    that fit worst.
-# 4. **Average** each group's counts over the runs, for the words and for the documents. Where a
-#    topic was divided, each of its words goes more to the group that has more of that word.
+# 1. **Compare.** The *closeness* of two topics is the sum over words of $\sqrt{p_v q_v}$, where $p$
+#    and $q$ are their word shares. It runs from 0 to 1.
+# 2. **Find K patterns.** We look for $K$ patterns of words, such that every topic of every run is
+#    close to one of them, or to a mixture of a few. We start with twice as many, and drop those
+#    that are missed least. A blend of two other patterns goes first, since they explain it already.
+# 3. **Average.** Each topic's counts are shared out by its mixture, and averaged over the runs, for
+#    the words and for the documents.
+# 4. **Settle.** An average spreads each word thinly over all the topics that any run gave it to.
+#    So we deal the words out again by the sampler's formula, with the documents' shares held fixed.
 #
-# What can still differ between two analyses is the last few groups: when more than $K$ topics are
+# What can still differ between two analyses is the last few patterns: when more than $K$ topics are
 # about equally common, some must be left out.
 
 # %% tags=["lesson"]
@@ -115,11 +113,12 @@ else:
 # %% [markdown]
 # ## Evidence for each topic
 #
-# A topic's **support** is the share of runs that have a close match for it, with a closeness of 0.7
-# or more that does not come only from words that are common everywhere. Its **firm words** are
-# those of its ten top words that most runs rank high too. Where runs do not find a topic, they have
-# often split it in two, or merged it with another. A run can still count as finding a topic that it
-# merges with a smaller one.
+# A topic's **support** is the share of runs that find it. A run does so if it has a close match,
+# with a closeness of 0.7 or more that does not come only from words that are common everywhere. It
+# also does if it has the same theme, cut differently: in two parts, say, or with the two topics on
+# Korea as one. A topic that a run loses inside an unrelated one is not found. The **firm words**
+# are those of a topic's ten top words that most runs rank high too. The table also says how runs
+# split a topic, and what they merge it with.
 
 # %% tags=["lesson"]
 found = lp.evidence(pooled, runs)
@@ -145,6 +144,10 @@ listed = found.topics.assign(topic=labels).sort_values("support", ascending=Fals
 listed = listed[["topic", *found.topics]].replace(r" \((\d+%) of runs\)", "\u00a0(\\1)", regex=True)
 say("In the table, a percentage is the share of runs that make this split or merger.")
 table(listed.rename(columns=lambda c: c.replace("_", " ")), 2, index=False)
+
+# %% [markdown] tags=["lesson"]
+# Every analysis ends with a [verdict](../book/definitions.md#the-verdict), which rests on these two
+# results: how far the halves agree, and how many topics have a support of 0.8 or more.
 
 # %% [markdown]
 # ## Evidence for each document
@@ -263,8 +266,8 @@ weakest = found.topics["support"].idxmin()
 print("consensus:", *pooled.top_words(6)[weakest])
 for position in range(5):
     print(f"run {position}:    ", *runs[position].top_words(6)[found.matches[position, weakest]])
-print("merges with:", found.topics["merges_with"][weakest] or "none")
-print("Matching is one to one. A run that merges the topic away offers an unrelated leftover.")
+print(found.topics.loc[weakest].replace("", "none").to_string())
+print("Matching is one to one, so a run that lacks the topic offers an unrelated leftover.")
 
 # %% [markdown] tags=["lesson"]
 # **2.** Give half of the groups a label at random, so that it means nothing. How many topics

@@ -17,7 +17,9 @@ import ldaproto as lp
 from ldaproto.notebook import axes, say, show
 
 corpus = lp.datasets.news()
-runs = lp.fit_runs(corpus, 50, n_runs, n_sweeps=n_sweeps, store=results and f"{results}/runs")
+runs = lp.fit_runs(
+    corpus, 50, n_runs, n_sweeps=n_sweeps, warm_up=0, store=results and f"{results}/runs"
+)
 a, b = runs[0], runs[1]
 both = lp.agreement(a, b)
 main_a, main_b = a.theta.argmax(axis=1), b.theta.argmax(axis=1)

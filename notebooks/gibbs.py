@@ -7,7 +7,7 @@
 
 # %% tags=["parameters"]
 seed = 1
-n_runs = 2  # on the news articles, in the last section
+n_runs = 2  # on the news articles, in the last two sections
 n_sweeps = 400
 
 # %%
@@ -104,7 +104,7 @@ def plain_gibbs(counts, n_topics, n_sweeps, alpha, beta, random):
 #
 # On real texts nobody knows the right answer. So we write a corpus by the generative story, hide
 # the dice, and see whether the sampler finds them. We also ask the library's fast sampler,
-# `lp.fit_runs`.
+# `lp.fit_runs`. With `warm_up=0` it does just what ours does; the last section explains that.
 
 # %%
 corpus, true_phi, _ = lp.datasets.planted(
@@ -114,7 +114,9 @@ random = np.random.default_rng(seed)
 n_kw, _ = plain_gibbs(corpus.counts.toarray(), 3, 30, alpha=0.3, beta=0.2, random=random)
 plain_phi = (n_kw + 0.2) / (n_kw + 0.2).sum(axis=1, keepdims=True)
 
-fast = lp.fit_runs(corpus, n_topics=3, n_runs=8, n_sweeps=30, alpha=0.3, beta=0.2, seed=seed)
+fast = lp.fit_runs(
+    corpus, n_topics=3, n_runs=8, n_sweeps=30, alpha=0.3, beta=0.2, seed=seed, warm_up=0
+)
 
 
 def in_true_order(phi):
@@ -154,7 +156,9 @@ say(f"The largest error in any word's probability is {' and '.join(errors)}.")
 # %%
 tiny = np.array([[2, 1, 0], [0, 1, 1]])
 plain = [plain_gibbs(tiny, 2, 10, 0.5, 0.5, random)[0] for _ in range(2000)]
-runs = lp.fit_runs(lp.Corpus.from_counts(tiny), 2, 2000, seed, n_sweeps=10, trace_points=1)
+runs = lp.fit_runs(
+    lp.Corpus.from_counts(tiny), 2, 2000, seed, n_sweeps=10, trace_points=1, warm_up=0
+)
 samples = {"plain sampler": plain, "library": [model.topic_word_counts for model in runs]}
 sizes = pd.DataFrame({name: [int(n[0].sum()) for n in each] for name, each in samples.items()})
 frequency = sizes.apply(lambda column: column.value_counts(normalize=True))
@@ -172,7 +176,7 @@ table(frequency.sort_index().rename_axis(columns="tokens in topic 0"), digits=2)
 
 # %%
 news = lp.datasets.news()
-long = lp.fit_runs(news, 50, n_runs, seed, n_sweeps, trace_points=max(n_sweeps // 10, 3))
+long = lp.fit_runs(news, 50, n_runs, seed, n_sweeps, warm_up=0, trace_points=max(n_sweeps // 10, 3))
 trace = long.log_likelihood / news.n_tokens
 
 # %% tags=["plot"]
@@ -195,11 +199,48 @@ say(
 )
 
 # %% [markdown]
-# At 270 sweeps the steep part is over, but the runs are still improving. We use 270 where we
-# follow the paper; the library's default, `n_sweeps=1000`, is safer. More sweeps do not make runs
-# agree, though. In theory a run visits every plausible answer in the end. In practice it settles
-# among one family of answers and stays there, and another seed finds another family. Part II is
-# about that.
+# At 270 sweeps the steep part is over, but the runs are still improving. More sweeps do not make
+# runs agree, though. In theory a run visits every plausible answer in the end. In practice it
+# settles among one family of answers and stays there, and another seed finds another family.
+#
+# ## A warm start
+#
+# Why does a run get stuck? Take a document whose other 20 tokens are all in topic 0. With
+# $\alpha = 0.02$, the document's side of the formula is 20.02 for topic 0 and 0.02 for any other: a
+# thousand to one. Whatever the first sweeps happen to put together stays together. With
+# $\alpha = 2$ it is 22 against 2, and tokens still move. The same goes for $\beta$.
+#
+# So the library starts with large, flat priors, and lowers them a little in each sweep. After four
+# fifths of the sweeps they have reached yours, and the rest is the sampler of this chapter. The
+# large themes form first, and the details freeze last. This **warm start** is ldaproto's default.
+# It is not in the paper.
+
+# %%
+warm = lp.fit_runs(news, 50, n_runs, seed, n_sweeps // 2, trace_points=max(n_sweeps // 20, 3))
+warm_trace = warm.log_likelihood / news.n_tokens
+
+# %% tags=["plot"]
+figure, ax = axes()
+for name, each, style in (("plain", trace, "--"), ("warm start", warm_trace, "-")):
+    ax.plot(each, style, color=f"C{int(each is warm_trace)}", linewidth=1)[0].set_label(name)
+top = max(trace.max().max(), warm_trace.max().max())
+ax.set(xlabel="sweep", ylabel="log-likelihood per token", ylim=(top - 0.5, top + 0.02))
+ax.legend(loc="lower right")
+show(
+    figure,
+    "Runs with a warm start beside the plain ones. Both are scored with the final priors, so the "
+    "warm runs look poor as long as theirs are flat.",
+    "Dashed curves rise early and flatten. Solid curves rise later and more steeply.",
+)
+say(
+    f"After {n_sweeps // 2} sweeps, the warm runs stand at {warm_trace.iloc[-1].mean():.3f} on "
+    f"average. The plain ones reach {mean.iloc[-1]:.3f} after {n_sweeps}."
+)
+
+# %% [markdown]
+# A sweep takes the same time either way, so the time saved can go into more runs. Warm runs still
+# differ from seed to seed. Part II is about such differences. It follows the paper, with
+# `warm_up=0` and 270 sweeps. The next two chapters keep the plain sampler too.
 #
 # ## Exercises
 #
@@ -226,5 +267,5 @@ print("Even then, two words of nearly equal importance can swap places.")
 
 # %% tags=["solution"]
 for sweeps in (1, 3, 10, 30, 100):
-    model = lp.fit_runs(corpus, 3, n_runs=1, n_sweeps=sweeps, alpha=0.3, beta=0.2)[0]
+    model = lp.fit_runs(corpus, 3, n_runs=1, n_sweeps=sweeps, alpha=0.3, beta=0.2, warm_up=0)[0]
     print(f"{sweeps:3} sweeps: {np.abs(in_true_order(model.phi) - true_phi).max():.3f}")

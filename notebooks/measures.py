@@ -60,7 +60,9 @@ table(pd.DataFrame(similar, index=toy.index[1:]).T, digits=2)
 
 # %%
 news = lp.datasets.news()
-runs = lp.fit_runs(news, 50, n_runs, n_sweeps=n_sweeps, store=results and f"{results}/runs")
+runs = lp.fit_runs(
+    news, 50, n_runs, n_sweeps=n_sweeps, warm_up=0, store=results and f"{results}/runs"
+)
 chosen = {name: lp.select_prototype(runs, measure) for name, measure in measures.items()}
 scores = pd.DataFrame({name: each.scores for name, each in chosen.items()})
 comparison = pd.DataFrame(

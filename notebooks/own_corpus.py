@@ -42,7 +42,7 @@ def terminal(command, shows_output=True):
 # %% [markdown]
 # ## 1. Install
 #
-# You need Python 3.11 or later. Download this project, open a terminal in its folder, and type:
+# You need Python 3.15. Download this project, open a terminal in its folder, and type:
 #
 # ```text
 # python3 -m venv .venv

@@ -15,7 +15,7 @@ reading = {}  # options of read_corpus, such as {"text": "body", "language": "de
 n_topics = 50
 n_runs = 16
 n_sweeps = 100
-options = {}  # options of fit_runs, such as {"seed": 2}
+options = {"warm_up": 0}  # options of fit_runs, such as "seed"; this one gives the paper's sampler
 results = None  # a folder that keeps the runs and the figures
 
 # %%
@@ -99,8 +99,15 @@ stability = lp.stability_with_baseline(prototype, store=baseline, n_jobs=options
 # %% tags=["prose"]
 table(stability.table(), digits=2)
 
+# %% tags=["report"]
+if analysis:
+    say(f"**Verdict on the {analysis.options.model}.** {stability.verdict}")
+
 # %% tags=["prose"]
-say(f"**Verdict.** {stability.verdict}")
+say(
+    f"The runs agree {'hardly' if stability.is_weak else 'clearly'} more on these texts than on "
+    "nonsense."
+)
 say(
     "**Stable is not valid.** Runs can agree on a topic that is boilerplate, or that means nothing "
     "to a reader. Only reading can tell."

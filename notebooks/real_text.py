@@ -66,7 +66,7 @@ print(f"{len(corpus):,} documents, {(corpus.counts.sum(axis=0) > 0).sum():,} wor
 # There are four labels, so we ask for four topics. Give each a name before you read on.
 
 # %%
-runs = lp.fit_runs(corpus, n_topics=4, n_runs=n_runs, n_sweeps=n_sweeps)
+runs = lp.fit_runs(corpus, n_topics=4, n_runs=n_runs, n_sweeps=n_sweeps, warm_up=0)
 model = runs[0]
 table(model.summary(10).reset_index(), digits=2, index=False)
 
@@ -192,7 +192,7 @@ print(f"{adjusted_rand_score(labels, shuffled):.3f}")
 # is that label right? Compare this with four topics, and with the ARI.
 
 # %% tags=["solution"]
-for each in (model, lp.fit_runs(corpus, 8, n_runs=1, n_sweeps=n_sweeps)[0]):
+for each in (model, lp.fit_runs(corpus, 8, n_runs=1, n_sweeps=n_sweeps, warm_up=0)[0]):
     crossed = pd.crosstab(labels.to_numpy(), each.theta.argmax(axis=1))
     right = crossed.max().sum() / len(corpus)
     print(f"K = {each.n_topics}: {right:.0%} right, ARI {ari(each.theta):.2f}")

@@ -43,7 +43,7 @@ corpus
 # has its own random start.
 
 # %%
-runs = lp.fit_runs(corpus, n_topics=2, n_runs=n_seeds, seed=seed, n_sweeps=n_sweeps)
+runs = lp.fit_runs(corpus, n_topics=2, n_runs=n_seeds, seed=seed, n_sweeps=n_sweeps, warm_up=0)
 tops = [[" ".join(words) for words in model.top_words(4)] for model in runs[:4]]
 table(pd.DataFrame(tops, columns=["topic 0", "topic 1"]).rename_axis(columns="run"))
 
@@ -114,7 +114,7 @@ notes = [" ".join(random.choice(pools[i % 2], 6)) for i in range(320)]
 right = {}
 for n in (0, 20, 40, 80, 160, 320):
     larger = lp.Corpus.from_texts(sentences + notes[:n], language="en", min_count=1)
-    right[n] = n_right(lp.fit_runs(larger, 2, n_seeds, seed, n_sweeps=n_sweeps))
+    right[n] = n_right(lp.fit_runs(larger, 2, n_seeds, seed, n_sweeps=n_sweeps, warm_up=0))
 table(pd.DataFrame({"added notes": list(right), "right runs": right.values()}), index=False)
 
 # %% [markdown]
@@ -126,7 +126,7 @@ table(pd.DataFrame({"added notes": list(right), "right runs": right.values()}), 
 # **1.** Would more sweeps help the eleven sentences? Try ten times as many.
 
 # %% tags=["solution"]
-longer = lp.fit_runs(corpus, 2, n_seeds, seed, n_sweeps=10 * n_sweeps)
+longer = lp.fit_runs(corpus, 2, n_seeds, seed, n_sweeps=10 * n_sweeps, warm_up=0)
 print(f"{n_right(longer)} of {n_seeds} are right. Sweeps cannot add evidence.")
 
 # %% [markdown]
@@ -134,7 +134,7 @@ print(f"{n_right(longer)} of {n_seeds} are right. Sweeps cannot add evidence.")
 
 # %% tags=["solution"]
 copies = lp.Corpus.from_texts(sentences * 20, "en", min_count=1, keep_duplicates=True)
-copied = lp.fit_runs(copies, 2, n_seeds, seed, n_sweeps)
+copied = lp.fit_runs(copies, 2, n_seeds, seed, n_sweeps, warm_up=0)
 print(f"{n_right(copied)} of {n_seeds} are right.")
 print("A copy links no words that were not linked before.")
 

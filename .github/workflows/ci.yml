@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - run: .ci/run
         env:
           LDAPROTO_SOURCE: git+${{ github.server_url }}/${{ github.repository }}
@@ -33,7 +33,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version-file: .python-version
       - run: python -m pip install --constraint constraints.txt --editable ".[test]"
       - run: python -m pytest
 

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from ldaproto.corpus.formats import read_table, with_named_index
 from ldaproto.corpus.given_options import words_in_file
 from ldaproto.corpus.header import find_column, folded
 
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+type Source = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_corpus(

@@ -49,7 +49,7 @@ def joined(model: TopicModel, members: NDArray[Any]) -> csr_array:
     return root_shares(csr_array(members.astype(float)) @ model.topic_words)
 
 
-def correlates(close: Any, mine: Any, theirs: Any, least: float) -> NDArray[np.bool_]:
+def correlates(close: Any, mine: Any, theirs: Any, least: Any) -> NDArray[np.bool_]:
     """Whether two topics' partial correlation, given the corpus's word shares, reaches ``least``.
 
     Blurred topics are all close to the corpus, and so to each other. ``mine`` and ``theirs`` say

@@ -52,12 +52,13 @@ def consensus(runs: Runs) -> Consensus:
     if any(model.n_topics != first.n_topics for model in runs):
         raise InputError("A consensus needs runs with the same number of topics.")
     weights = group_weights([model.topic_words for model in runs])
-    tables = [[model.topic_words.T for model in runs]]
-    if _share_documents(runs):
-        tables.append([model.doc_topics for model in runs])
-    words, *documents = in_parallel(lambda counts: pooled(counts, weights), tables)
-    alpha = float(np.mean(first.alpha))
-    if documents and corpus and runs.settings:
+    alpha, has_documents = float(np.mean(first.alpha)), _share_documents(runs)
+    settles = has_documents and runs.settings is not None
+    tables = [([model.topic_words.T for model in runs], 2 if settles else 6)]
+    if has_documents:
+        tables.append(([model.doc_topics for model in runs], 2))
+    words, *documents = in_parallel(lambda job: _pooled(job[0], job[1], weights), tables)
+    if settles and corpus:
         words = settled(corpus.counts, words, documents[0], alpha, first.beta)
     order = np.argsort(-words.sum(axis=0), kind="stable")
     doc_topics = csr_array(documents[0][:, order]) if documents else None
@@ -78,16 +79,16 @@ def _share_documents(runs: Runs) -> bool:
     return None not in shapes and len(shapes) == 1 and len(corpora) < 2
 
 
-def pooled(tables: list[Any], weights: list[csr_array]) -> NDArray[np.float64]:
+def _pooled(tables: list[Any], n_passes: int, weights: list[csr_array]) -> NDArray[np.float64]:
     """The mean of the runs' counts, each with a column a topic, after sharing them out.
 
-    A second pass takes merged topics apart: each of their words, or documents, goes more to the
-    group that had more of it in the first pass.
+    Passes after the first take merged topics apart: each of their words, or documents, goes more
+    to the group that had more of it in the pass before.
     """
     liking = np.ones_like(tables[0].toarray(), float)  # in the order in which its cells are read
     sizes = np.array([table.data.sum(dtype=float) for table in tables])
     scales = sizes.mean() / np.maximum(sizes, 1e-300)  # counts and probabilities weigh the same
-    for _ in range(2):
+    for _ in range(n_passes):
         total = np.zeros_like(liking)
         for table, scale, weight in zip(tables, scales, weights, strict=True):
             cells, groups = table.tocoo(copy=False), (weight.indptr, weight.indices, weight.data)

@@ -15,6 +15,7 @@ from ldaproto.findings.agreement import correlates, is_found, root_shares
 from ldaproto.models.topic_model import TopicModel, shares
 
 RELATED = 0.3  # two topics are related from this partial correlation on
+HALF = 0.49  # and from a third of it if they are this close, as when they share half their tokens
 SIBLINGS = 0.5  # two topics of a model are one theme from this cosine of their excess shares on
 MOST_PIECES = 3  # all that is left over of two runs adds up alike, but is not one theme
 CLEARLY = 1.2  # a part is this many times as close to its whole as to any other topic
@@ -61,7 +62,8 @@ class Searcher:
         close = dot(self.roots, roots)
         figures = close, self.commonness[:, None], roots @ self.corpus
         each, match = linear_sum_assignment(close, maximize=True)
-        found, related = is_found(*figures)[each, match], correlates(*figures, RELATED)
+        found = is_found(*figures)[each, match]
+        related = correlates(*figures, np.where(close < HALF, RELATED, RELATED / 3))
 
         holders = list(match[:, None])
         for mine, theirs in self._cut_otherwise(related, found, match):

@@ -50,7 +50,7 @@ def group_weights(runs: list[csr_array]) -> list[csr_array]:
     def weights_from(first: int) -> list[csr_array]:
         close = dot(sparse, vstack(roots[first : first + RUNS_A_TASK], format="csr")).T
         weights = _mixtures(np.ascontiguousarray(close), alike).astype(float) ** 2
-        weights[range(len(close)), close.argmax(axis=1)] += 1e-12  # for a topic that is like none
+        weights += 1e-12  # a topic that is like no pattern goes to all alike
         weights[weights < LEAST_WEIGHT * weights.max(axis=1, keepdims=True)] = 0
         return [csr_array(shares(run)) for run in np.split(weights, len(weights) // k)]
 

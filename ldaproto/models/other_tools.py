@@ -170,7 +170,10 @@ def to_pyldavis(model: TopicModel, **options: Any) -> Any:
     try:
         import pyLDAvis
     except ImportError:
-        raise InputError("This needs one more library: pip install pyLDAvis") from None
+        raise InputError(
+            "This needs pyLDAvis, but not the gensim that it asks for: "
+            "pip install --no-deps pyLDAvis funcy numexpr"
+        ) from None
     model = as_topic_model(model)
     lengths, frequency = model.doc_topic_counts.sum(axis=1), model.topic_word_counts.sum(axis=0)
 

@@ -33,13 +33,16 @@ def closest_two(model):
 
 
 def test_a_frequent_blend_gives_way_to_a_rarer_theme_of_its_own():
-    apart, merged = [[0], [1], [2], [3]], [[0, 1], [2], [3], [4]]
-    pooled = lp.consensus(runs_of(*[apart] * 5, *[merged] * 4, [[0, 1], [2], [3], [5]]))
-    assert closest_two(pooled) < 0.1
-    apart, merged = [[0], [1], [2], [3], [6]], [[0, 1], [2], [3], [4], [6]]
-    lacking = [[0], [1], [2], [3], [7]], [[0], [1], [2], [3], [8]]
-    pooled = lp.consensus(runs_of(*[apart] * 2, *[merged] * 3, *lacking))
-    assert closest_two(pooled) < 0.3
+    apart = [[[0], [1], [2], [3], [rare]] for rare in (4, 4, 4, 4, 5, 6, 7)]
+    merged = [[[0, 1], [2], [3], *rare] for rare in ([[4], [8]], [[9], [10]], [[11], [8]])]
+    blended = [[[0, 1], [0], [1], [2], [3]]] * 6
+    pooled = lp.consensus(runs_of(*apart, *merged, *blended))
+    assert sorted(pooled.phi.argmax(axis=1) // 10) == [0, 1, 2, 3, 4]
+
+
+def test_topics_that_some_runs_merge_are_taken_apart():
+    pooled = lp.consensus(runs_of(*[[[0], [1], [2]]] * 6, *[[[0, 1], [2], [2]]] * 4))
+    assert closest_two(pooled) < 0.15
 
 
 def test_on_real_text_its_topics_are_as_distinct_as_a_runs_and_each_has_documents():
@@ -95,9 +98,10 @@ def test_a_theme_that_each_run_cuts_in_its_own_way_is_supported():
 
 
 def test_topics_that_share_their_main_words_are_supported_by_a_run_that_has_them_as_one():
-    three = [{0: 2, 1: 1}, {0: 2, 2: 1}, {0: 2, 3: 1}, [4], [5], [6]]
-    one = [{0: 6, 1: 1, 2: 1, 3: 1}, [4], [5], [6], [7], [8]]
-    none = [[4], [5], [6], [7], [8], [9]]
+    others = [{4: 9}, {5: 9}, {6: 9}]
+    three = [{0: 2, 1: 1}, {0: 2, 2: 1}, {0: 2, 3: 1}, *others]
+    one = [{0: 6, 1: 1, 2: 1, 3: 1}, *others, [7], [8]]
+    none = [*others, [7], [8], [9]]
     found = evidence_for(three, one, one, one, none)
     assert found.topics["support"].tolist() == [0.75, 0.75, 0.75, 1, 1, 1]
 
@@ -114,7 +118,7 @@ def test_splits_and_mergers_are_named_where_they_are_planted_and_nowhere_else(mi
 
 
 def test_a_small_topic_that_runs_lose_in_an_unrelated_one_is_not_supported():
-    found = evidence_for([[0], {1: 0.3}, [2]], [{0: 1, 1: 0.3}, [2], [3]])
+    found = evidence_for([[0], {1: 0.3}, [2]], *[[{0: 1, 1: 0.3}, [2], [3]]] * 2)
     assert found.topics["support"].tolist() == [1, 0, 1]
 
 

@@ -61,7 +61,7 @@ def test_a_study_takes_its_sizes_in_any_form(corpus, plain_runs, sizes):
 
 
 def test_a_study_takes_any_measure(corpus, plain_runs):
-    study = study_of(corpus, 2, runs=runs, measure=lp.Cosine())
+    study = study_of(corpus, 2, runs=plain_runs, measure=lp.Cosine())
     assert (
         study.between[1] == lp.pairwise_sclop(plain_runs[study.prototypes[1]], lp.Cosine())
     ).all()

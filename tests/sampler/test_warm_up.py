@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -55,4 +56,4 @@ def test_a_folder_remembers_its_warm_up_and_states_it(letters, monkeypatch, shar
     analysis = lp.open_analysis("results")
     assert (analysis.settings.warm_up, asked) == (share, [])
     assert ("over the first 30 sweeps" in analysis.methods) == bool(share)
-    assert f"--warm-up {float(share)}" in analysis.view
+    assert f"--warm-up {float(share)}" in Path("results/methods.md").read_text("utf-8")
