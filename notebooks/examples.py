@@ -162,6 +162,7 @@ print(lp.split_half_agreement(runs).round(2))
 # %%
 found: lp.Evidence = lp.evidence(pooled, runs)
 print(found)
+print("the topics that hold:", found.holding)
 print("certainty of three documents:", found.certainty[:3].round(2))
 print("every run's shares:", found.aligned_shares().shape, found.aligned_theta(0).shape)
 print("by run and party:", found.run_shares("party").shape)

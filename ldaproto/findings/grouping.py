@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from ldaproto._utils.jit import compiled
 from ldaproto._utils.memory import need_memory
 from ldaproto._utils.sparse import dot
 from ldaproto._utils.threads import in_parallel
 from ldaproto.findings.agreement import root_shares
 from ldaproto.findings.kinds import CANDIDATES_A_KIND, number_of_kinds, sort_into_kinds
+from ldaproto.findings.mixtures import PRICE, losses, mixtures
 from ldaproto.models.topic_model import shares
 
-PRICE = np.float32(0.1)  # of each unit of weight in a mixture; it keeps the mixtures small
 LEAST_WEIGHT = 0.02  # beside the largest in its mixture
 N_ROUNDS = 8
-REFITS_A_ROUND = 2
+N_CAREFUL = 6
+MAX_CAREFUL_TOPICS = 100  # with more, one choice matters too little for its time
 RUNS_A_TASK = 32
 
 
@@ -49,7 +49,7 @@ def group_weights(runs: list[csr_array]) -> list[csr_array]:
 
     def weights_from(first: int) -> list[csr_array]:
         close = dot(sparse, vstack(roots[first : first + RUNS_A_TASK], format="csr")).T
-        weights = _mixtures(np.ascontiguousarray(close), alike).astype(float) ** 2
+        weights = mixtures(np.ascontiguousarray(close), alike).astype(float) ** 2
         weights += 1e-12  # a topic that is like no pattern goes to all alike
         weights[weights < LEAST_WEIGHT * weights.max(axis=1, keepdims=True)] = 0
         return [csr_array(shares(run)) for run in np.split(weights, len(weights) // k)]
@@ -57,81 +57,57 @@ def group_weights(runs: list[csr_array]) -> list[csr_array]:
     return sum(in_parallel(weights_from, range(0, len(runs), RUNS_A_TASK)), [])
 
 
-def _search(kinds: NDArray[Any], sizes: NDArray[Any], k: int) -> NDArray[Any]:
-    """K patterns, each as a recipe of kinds. ``kinds`` holds the kinds' dot products."""
+class Patterns:
+    """Patterns of length 1, each a recipe of kinds, and each kind's mixture of them."""
 
-    def products(recipes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """The recipes for length 1, and the patterns' dot products with kinds and each other."""
+    def __init__(self, recipes: NDArray[Any], kinds: NDArray[Any], sizes: NDArray[Any]) -> None:
+        """``kinds`` holds the kinds' dot products, and ``sizes`` their numbers of topics."""
         close = kinds @ recipes.T
         alike = recipes @ close
         lengths = np.sqrt(np.where(alike.diagonal() > 1e-6, alike.diagonal(), np.inf))
-        return recipes / lengths[:, None], close / lengths, alike / np.outer(lengths, lengths)
+        self.recipes, self.kinds, self.sizes = recipes / lengths[:, None], kinds, sizes
+        self.close, self.alike = close / lengths, alike / np.outer(lengths, lengths)
+        self.mixtures = mixtures(self.close, self.alike)
 
-    def refitted(recipes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """Least squares in turns: the mixtures given the patterns, and the patterns given those."""
-        for _ in range(REFITS_A_ROUND):
-            recipes, close, alike = products(recipes)
-            mixtures = _mixtures(close, alike)
-            used, stay = csr_array(mixtures.T * sizes), 1e-3  # an unused pattern stays
-            inverse = np.linalg.inv(used @ mixtures + stay * np.eye(len(recipes)))
-            recipes = inverse.astype(np.float32) @ (used.toarray() + stay * recipes)
-        return products(recipes)
+    def refitted(self) -> "Patterns":
+        """The least-squares patterns for these mixtures. An unused pattern stays as it is."""
+        used, stay = csr_array(self.mixtures.T * self.sizes), 1e-3
+        inverse = np.linalg.inv(used @ self.mixtures + stay * np.eye(len(self.recipes)))
+        recipes = inverse.astype(np.float32) @ (used.toarray() + stay * self.recipes)
+        return Patterns(recipes, self.kinds, self.sizes)
 
-    recipes = np.eye(min(2 * k, len(kinds)), len(kinds), dtype=np.float32)
-    for spare in np.round((len(recipes) - k) * np.linspace(1, 0, N_ROUNDS + 1)[1:] ** 2):
-        recipes, close, alike = refitted(recipes)
-        missed, is_kept = sizes.astype(float) @ _losses(close, alike), np.ones(len(recipes), bool)
-        for _ in range(len(recipes) - k - int(spare)):
-            least = np.where(is_kept, missed, np.inf).argmin()
-            is_kept[least] = False
-            # Its nearest neighbour now stands in for it, and must not go in the same round.
-            missed[np.where(is_kept, alike[least], -np.inf).argmax()] += sizes.sum()
-        recipes = recipes[is_kept]
-    return refitted(refitted(recipes)[0])[0]
+    def without(self, dropped: Any) -> "Patterns":
+        """The other patterns, after they have moved to fill the gaps."""
+        rest = Patterns(np.delete(self.recipes, dropped, axis=0), self.kinds, self.sizes)
+        return rest.refitted().refitted()
 
+    def explained(self) -> float:
+        """The sum of squares that the mixtures explain, less their price."""
+        return float(self.sizes.astype(float) @ (self.mixtures * (self.close - PRICE)).sum(axis=1))
 
-@compiled
-def _mixtures(close: Any, alike: Any) -> Any:
-    """Each row's best weights, 0 or more, given its dot products with the patterns."""
-    weights = np.zeros_like(close)
-    for row in range(len(close)):
-        _improve(weights[row], close[row] - PRICE, alike, -1)
-    return weights
+    def least_missed(self, n: int, apart: bool) -> list[int]:
+        """The ``n`` patterns whose loss costs least. If ``apart``, none stands in for another."""
+        missed, chosen = self.sizes.astype(float) @ losses(self.close, self.alike), []
+        for _ in range(min(n, len(missed))):
+            chosen.append(least := int(missed.argmin()))
+            missed[least] = np.inf
+            if apart:
+                stand_in = np.where(np.isfinite(missed), self.alike[least], -np.inf).argmax()
+                missed[stand_in] += self.sizes.sum()
+        return chosen
 
 
-@compiled
-def _losses(close: Any, alike: Any) -> Any:
-    """For each row and pattern, how much worse the row is explained without the pattern."""
-    losses = np.zeros_like(close)
-    for row in range(len(close)):
-        weights, slope = np.zeros_like(close[row]), close[row] - PRICE
-        _improve(weights, slope, alike, -1)
-        for gone in np.flatnonzero(weights):
-            others, lost = weights.copy(), weights[gone]
-            others[gone] = 0
-            regained = _improve(others, slope + lost * alike[gone], alike, gone)
-            losses[row, gone] = max(lost * (lost + 2 * slope[gone]) - regained, 0)
-    return losses
-
-
-@compiled
-def _improve(weights: Any, slope: Any, alike: Any, banned: int) -> float:
-    """Change, again and again, the one weight that lowers the squared error plus price the most.
-
-    ``slope`` is half the rate at which each weight lowers it. Returns by how much it fell.
-    """
-    total = 0.0
-    for _ in range(30):
-        best, best_step, best_gain = -1, np.float32(0), np.float32(1e-6)
-        for pattern in range(len(weights)):
-            step = max(slope[pattern], -weights[pattern])
-            gain = step * (slope[pattern] + slope[pattern] - step)
-            if gain > best_gain and pattern != banned:
-                best, best_step, best_gain = pattern, step, gain
-        if best < 0:
-            break
-        weights[best] += best_step
-        total += float(best_gain)
-        for pattern in range(len(weights)):
-            slope[pattern] -= best_step * alike[best, pattern]
-    return total
+def _search(kinds: NDArray[Any], sizes: NDArray[Any], k: int) -> NDArray[Any]:
+    """The recipes of the best K patterns."""
+    start = np.eye(min(2 * k, len(kinds)), len(kinds), dtype=np.float32)
+    patterns = Patterns(start, kinds, sizes).refitted().refitted()
+    n_careful = min(N_CAREFUL, len(start) - k) if k <= MAX_CAREFUL_TOPICS else 0
+    n_quick = len(start) - k - n_careful
+    left = np.round(n_quick * np.linspace(1, 0, N_ROUNDS + 1) ** 2).astype(int)
+    for n in filter(None, -np.diff(left)):
+        patterns = patterns.without(patterns.least_missed(n, apart=True))
+    # The last choices are close, and a loss is only known once the other patterns have moved.
+    for _ in range(n_careful):
+        tried = map(patterns.without, patterns.least_missed(N_CAREFUL, apart=False))
+        patterns = max(tried, key=Patterns.explained)
+    return patterns.refitted().refitted().recipes

@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.optimize import nnls
 
 import ldaproto as lp
-from ldaproto.findings import grouping
+from ldaproto.findings import mixtures
 from ldaproto.findings.agreement import closeness
 
 BLOCKS = np.kron(np.eye(12), np.arange(10, 0, -1)) * 50  # twelve topics with no word in common
@@ -71,12 +71,10 @@ def test_mixtures_and_losses_are_those_of_least_squares():
 
     def best(row, kept):
         root = np.linalg.cholesky(alike[np.ix_(kept, kept)])
-        weights = nnls(root.T, np.linalg.solve(root, row[kept] - grouping.PRICE))[0]
-        return weights, weights @ (row[kept] - grouping.PRICE)
+        weights = nnls(root.T, np.linalg.solve(root, row[kept] - mixtures.PRICE))[0]
+        return weights, weights @ (row[kept] - mixtures.PRICE)
 
-    found = (
-        f(np.float32(close), np.float32(alike)) for f in (grouping._mixtures, grouping._losses)
-    )
+    found = (f(np.float32(close), np.float32(alike)) for f in (mixtures.mixtures, mixtures.losses))
     for row, weights, losses in zip(close, *found, strict=True):
         exact, explained = best(row, range(5))
         without = [best(row, np.delete(range(5), gone))[1] for gone in range(5)]
