@@ -80,7 +80,7 @@ def measure() -> Iterator[dict[str, Any]]:
         labels = {"agreement_with_labels": label_agreement(LABELS[name])} if name in LABELS else {}
         yield from agreement_rows(name, runs)
         yield from quality_rows(name, runs[: Defaults.n_runs], **labels)
-        yield sample_row(name)
+    yield from map(sample_row, ["newsgroups", "commons"])
 
     recent = lp.read_corpus(lp.datasets.state_of_the_union_file())
     is_test = np.arange(len(recent)) % 5 == 0

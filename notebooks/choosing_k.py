@@ -107,6 +107,7 @@ if analysis := globals().get("analysis"):  # in a user's own book, it is their c
         "n_runs": min(len(analysis.runs), 8),
         "n_sweeps": theirs.n_sweeps,
         "seed": theirs.seed,
+        "warm_up": theirs.warm_up,
     }
     for name, prior in {"alpha": theirs.alpha, "beta": theirs.beta}.items():
         if prior != 1 / theirs.n_topics:
@@ -150,7 +151,7 @@ if tied_for_best(curves)[:1] == [max(candidates)]:
 # %% tags=["solution"]
 spare = lp.fit_runs(planted, 12, n_runs=8, n_sweeps=n_sweeps)
 table(spare[0].summary(5).assign(support=lp.evidence(spare[0], spare).topics["support"]), digits=2)
-print("Spare topics split real ones, and many runs split alike. Support does not confirm K.")
+print("Spare topics are splinters of real ones, and share their support. It does not confirm K.")
 
 # %% [markdown] tags=["lesson"]
 # **2.** Plant six topics in only forty documents of fifteen tokens. Can the curves still find K?

@@ -33,7 +33,7 @@ def terminal(command, shows_output=True):
     arguments = [sys.executable, "-X", "utf8", "-m", *shlex.split(command)]
     done = subprocess.run(arguments, cwd=folder, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
-    notes = [line for line in done.stderr.splitlines() if line and "%|" not in line]
+    notes = [line for line in done.stderr.splitlines() if line and " gone" not in line]
     print(f"$ {command}")
     if shows_output:
         print(*notes, done.stdout, sep="\n")
@@ -100,8 +100,8 @@ terminal(f"{fit} --topics 20 --out results")
 # ## 4. Read the topics, and name them
 #
 # Open `results/report.html`; [the next page](report.ipynb) shows one. It reports the **consensus**
-# of all runs. Read each topic's passages, not only its words. Build on the topics with a
-# **support** of 80% or more.
+# of all runs, and begins with a verdict on it. Read each topic's passages, not only its words.
+# Build on the topics with a **support** of 80% or more.
 #
 # Then open `results/topic-names.csv`, fill in the column `name`, save it, and repeat the command.
 # Nothing is fitted again. Topics with the same name form a **theme**, and the name `junk` sets a

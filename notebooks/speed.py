@@ -68,27 +68,59 @@ say(
 table(stored("scoring").rename(columns={"gb": "GB"}), digits, index=False)
 
 # %% [markdown]
-# ## The consensus
+# ## The whole command
 #
-# From a pool of 208 runs, we draw two sets with no run in common, analyse each, and count the
-# documents that get the same main topic. Each figure is a mean of four such splits; one split can
-# differ from the next by 0.05 or more. The news runs have 50 topics and 1,000 sweeps. The 20
-# Newsgroups training posts have 20 topics and the speeches 45, both with 270 sweeps. The peer is
-# `topica.ensemble(method="align")`, anchored on the medoid run. Our method was developed on the
-# news, the newsgroups and Bundestag speeches. The State of the Union speeches played no part in
-# that.
+# These are the seconds of each step of `ldaproto fit` with default settings, on all cores.
+# "Commons" is 1,000 speeches in the House of Commons. The newsgroups have about ten times as many
+# documents. The baseline is sampling too: four runs on shuffled text.
+
+# %% tags=["prose"]
+steps = stored("command").set_index(["corpus", "documents", "topics"])
+after = steps.drop(columns=["reading", "sampling"]).sum(axis=1)
+steps["all after sampling, in % of it"] = 100 * after / steps["sampling"]
+steps.index = [f"{corpus}, {k} topics" for corpus, _, k in steps.index]
+table(steps.T, 1)
+
+# %% [markdown]
+# ## Two analyses
+#
+# From a pool of runs, we draw two sets with no run in common, analyse each, and count the documents
+# that get the same main topic. Each figure is a mean of four such draws. The news have 50 topics,
+# the 20 Newsgroups training posts 20, the speeches 45, and the Commons speeches 15.
+#
+# First, sets of 100 plain runs. The peer is `topica.ensemble(method="align")`, anchored on the
+# medoid run.
+
+# %% tags=["prose"]
+plain = stored("plain")
+table(plain, digits, index=False)
+
+# %% [markdown]
+# Now the consensus of default runs, with the least and the most of the four draws. The default is
+# 256 runs. 128 take a third of the time of 100 plain runs of 1,000 sweeps. Most of what differs is
+# the choice of the last one or two topics, which is close on any corpus. The method was developed on
+# these corpora and on Bundestag speeches; the Commons speeches served only to check its search.
 
 # %% tags=["prose"]
 rows = stored("consensus")
 same = rows[rows["table"] == "agreement"].dropna(axis=1).drop(columns="table").astype({"runs": int})
-same["differing, ours over topica's"] = (1 - same["consensus"]) / (1 - same["topica"])
+theirs = same["corpus"].map(plain.set_index("corpus")["topica"])
+same["differing, ours over topica's"] = (1 - same["mean"]) / (1 - theirs)
 table(same, digits, index=False)
 
 # %% [markdown]
-# Does it get there by blurring? Below, the consensus of 100 runs stands beside the median of nine
-# runs. Labels are sections, newsgroups and presidents. The errors are against planted topics, as a
-# share of misplaced probability. "Closest two topics" is their closeness, from 0 to 1: averaging
-# removes the noise that keeps related topics apart in a single run, so this figure rises.
+# A colleague may also have a slightly different corpus. Here each of two default analyses lacks
+# another random tenth of the documents, and we compare those that both have, once.
+
+# %% tags=["prose"]
+samples = rows[rows["table"] == "samples"]
+table(samples[["corpus", "mean"]].rename(columns={"mean": "same main topic"}), digits, index=False)
+
+# %% [markdown]
+# Does the consensus get there by blurring? Below, a default one stands beside the median of sixteen
+# plain runs of 1,000 sweeps. Labels are sections, newsgroups and presidents. The errors are against
+# planted topics, as a share of misplaced probability. "Closest two topics" is their closeness, from
+# 0 to 1, and "fewest documents" counts those of the topic that is least often the main one.
 
 # %% tags=["prose"]
 table(
