@@ -10,7 +10,7 @@ import pandas as pd
 from conftest import FIT_LETTERS, contents, run
 
 BOOK = FIT_LETTERS.replace("fit", "book --corpus")
-WORK = {"read_corpus", "select_prototype", "stability_with_baseline", "split_half_agreement"}
+WORK = {"read_corpus", "select_prototype", "stability_with_baseline", "halves_table"}
 
 
 def count_calls(monkeypatch):

@@ -177,6 +177,8 @@ class TestAFolderOfVersion010:
         for name in ("topics", "documents", "consensus-topics", "consensus-documents", "runs"):
             old = pd.read_csv(self.OLD / f"{name}.csv").select_dtypes("number").dropna(axis=1)
             new = analysis.tables[name][old.columns].astype(float)
+            if "support" in old:  # it now also counts the runs that cut a theme differently
+                assert (new.pop("support") >= old.pop("support") - 1e-7).all()
             np.testing.assert_allclose(new, old, atol=1e-7, err_msg=name)
         assert contents(RESULTS) == contents(self.OLD)
 

@@ -34,7 +34,8 @@ def test_csv_is_that_of_pandas_except_for_formulas():
 @given(arrays(float, (3, 2), elements=st.floats(-2, 2) | st.just(np.nan)), st.integers(0, 17))
 def test_numbers_are_read_back_exactly(numbers, digits):
     table = pd.DataFrame(numbers.round(digits), columns=["a", "b"]).assign(c=["x", "", "y,"], d=0.5)
-    again = pd.read_csv(io.StringIO(csv_text(table)), float_precision="round_trip")
+    again = pd.read_csv(io.StringIO(csv_text(table)), dtype=str)
+    again[["a", "b", "d"]] = again[["a", "b", "d"]].map(float)
     pd.testing.assert_frame_equal(again.fillna({"c": ""}), table, check_exact=True)
 
 
