@@ -187,7 +187,7 @@ def _seconds_after(workers: Workers, n_runs: int, n_scored: int, a_run: float) -
     layout, k = workers.layout, workers.settings.n_topics
     baseline = BASELINE_RUNS * a_run
     pairs = 2e-8 * (n_scored * k) ** 2
-    consensus = 1.2e-7 * n_runs * layout.bytes_a_result(k) * (1 + k / 100) + 1e-4 * k**2
+    consensus = 8e-8 * n_runs * layout.bytes_a_result(k) * (1 + k / 100) + 6e-5 * k**2
     tables = 1e-6 * len(layout.doc_lengths) * (k + 20)
     return baseline + (pairs + consensus) * 2 / len(workers) + tables
 
