@@ -93,7 +93,7 @@ def check_folder(folder: Path, kind: str, identity: Mapping[str, Any]) -> bool:
             "read differently, so even the same file can give other words. The folder still opens "
             "and applies. Choose a new folder, and keep your topics' names with --names-from."
         )
-    stored, identity = {"warm_up": 0} | stored, {"warm_up": 0, **identity}
+    stored, identity = {"warm_up": 0} | stored, {"warm_up": 0, **identity}  # 0 is not stored
     differences = [
         "another corpus or other preprocessing"
         if key == "corpus"
