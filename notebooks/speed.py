@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Benchmarks
 #
-# All figures on this page are **stored**. `make benchmarks` measures them again, with all tools in
-# one invocation. Each time is one measurement, so trust the ratios to about a tenth.
+# All figures on this page are **stored**. `make benchmarks` measures them again, with all tools of
+# a table in one invocation. Each time is one measurement, so trust the ratios to about a tenth.
 
 # %% tags=["parameters", "prose"]
 digits = 2

@@ -10,7 +10,7 @@ LEAST_DOCUMENTS = 20
 DOCUMENTS_A_TOPIC = 2
 TOKENS_A_TOPIC = 100
 REPEATABLE = 0.85  # the agreement between halves
-FOURFOLD = 0.65  # four times the runs leave this much of the disagreement, in the benchmarks
+FOURFOLD = 0.7  # four times the runs leave this much of the disagreement, in the benchmarks
 
 
 @dataclass(frozen=True)
