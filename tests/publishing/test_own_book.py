@@ -1,5 +1,6 @@
 """``ldaproto book --corpus``. ``test_browser.py`` looks at its pages."""
 
+import re
 import sys
 import tempfile
 import zipfile
@@ -38,7 +39,8 @@ def unpacked(folder):
     for name in [name for name in files if zipfile.is_zipfile(folder / name)]:
         with zipfile.ZipFile(folder / name) as archive:
             files[name] = b"".join(map(archive.read, archive.namelist()))
-    return files
+    # An embedded image is a random string of letters, in which any short word may turn up.
+    return {name: re.sub(rb"image/png;base64,[\w+/=]+", b"", data) for name, data in files.items()}
 
 
 def test_a_users_book_computes_once_leaks_nothing_and_goes_with_its_results(
