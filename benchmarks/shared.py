@@ -106,7 +106,6 @@ def disjoint_pairs(runs: lp.Runs, size: int) -> list[tuple[lp.Runs, lp.Runs]]:
     return [(runs[order[:size]], runs[order[size : 2 * size]]) for order in orders]
 
 
-# No setting of the sampler or the consensus was tuned on the last.
 CORPORA = {
     "news": (lp.datasets.news, 50),
     "newsgroups": (newsgroups, 20),

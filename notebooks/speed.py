@@ -98,8 +98,8 @@ table(plain, digits, index=False)
 # %% [markdown]
 # Now the consensus of default runs, with the least and the most of the four draws. The default is
 # 256 runs. 128 take a third of the time of 100 plain runs of 1,000 sweeps. Most of what differs is
-# the choice of the last one or two topics, which is close on any corpus. The method was developed on
-# these corpora and on Bundestag speeches; the Commons speeches served only to check its search.
+# the choice of the last one or two topics, which is close on any corpus. The method was developed
+# on these corpora and on Bundestag speeches; the Commons speeches served only to check its search.
 
 # %% tags=["prose"]
 rows = stored("consensus")
