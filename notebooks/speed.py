@@ -89,7 +89,7 @@ table(steps.T, 1)
 # the 20 Newsgroups training posts 20, the speeches 45, and the Commons speeches 15.
 #
 # First, sets of 100 plain runs. The peer is `topica.ensemble(method="align")`, anchored on the
-# medoid run.
+# medoid run. The row for the news was measured with Python 3.11, which gives the same draws.
 
 # %% tags=["prose"]
 plain = stored("plain")
